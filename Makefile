@@ -4,22 +4,25 @@ BIN := .venv/bin
 # Each is COMMAND:PACKAGE, by Debian's names.
 TEST_NEEDS := mkfs.ext4:e2fsprogs mount:mount setpriv:util-linux git:git
 MATRIX_NEEDS := $(TEST_NEEDS) mkfs.xfs:xfsprogs mkfs.btrfs:btrfs-progs
-CHECK_NEEDS := $(MATRIX_NEEDS) cc:build-essential inotifywait:inotify-tools chromium:chromium
-BENCH_NEEDS := $(CHECK_NEEDS) fatrace:fatrace node:nodejs
+CHECK_NEEDS := $(MATRIX_NEEDS) cc:build-essential node:nodejs coreutils:rust-coreutils rsync:rsync jq:jq inotifywait:inotify-tools chromium:chromium
+BENCH_NEEDS := $(CHECK_NEEDS) fatrace:fatrace
 
 IS_ROOT := $(filter 0,$(shell id -u))
 # Under `sudo make`, the virtual environment still belongs to the user whose checkout this is.
 AS_USER := $(if $(IS_ROOT),$(if $(filter $(SUDO_UID),$(shell stat -c %u .)),sudo -u '$(SUDO_USER)' env PATH="$$PATH"))
 # sudo drops the environment, and root must leave no bytecode behind.
-AS_ROOT := $(if $(IS_ROOT),,sudo) env PATH="$$PATH" FA2JSON="$$FA2JSON" PYTHONDONTWRITEBYTECODE=1
-ifeq ($(origin FA2JSON):$(value FA2JSON),command line:)
-$(error FA2JSON is empty. Name the watcher's command, or leave the variable out)
-endif
-override FA2JSON := $(value FA2JSON)
-export FA2JSON
+CHOICES := FA2JSON FILESYSTEM TIMEOUT KNOWN_FAILURES SEED OPERATIONS SHRINK_TIME
+from = $(strip $(foreach name,$(2),$(if $(filter $(1),$(firstword $(origin $(name)))),$(name))))
+AS_ROOT := $(if $(IS_ROOT),,sudo) env PATH="$$PATH" PYTHONDONTWRITEBYTECODE=1 \
+	$(foreach name,$(call from,environment,$(CHOICES)),$(name)="$$$(name)")
 
-VARIABLES := $(strip $(foreach name,FILESYSTEM TIMEOUT SEED OPERATIONS SHRINK_TIME,\
-	$(if $(filter command line,$(origin $(name))),--variable '$(name):$($(name))')))
+# Every other NAME=VALUE goes to the suite as it was typed. The suite knows a misspelt name.
+TYPED := $(filter-out PYTHON ARGS PYTEST_ARGS BENCH,$(call from,command,$(.VARIABLES)))
+$(foreach name,$(TYPED),$(eval override export $(name) := $$(value $(name))))
+VARIABLES := $(foreach name,$(TYPED),--variable "$(name):$$$(name)")
+$(foreach goal,$(MAKECMDGOALS),$(if $(findstring :,$(goal)),\
+	$(error Write $(subst :,=,$(goal)): make takes NAME=VALUE, where Robot takes NAME:VALUE)))
+JUDGE := $(BIN)/python -m Fa2jsonLibrary
 FILESYSTEMS := ext4 xfs btrfs tmpfs
 
 # Prints the packages whose commands are missing.
@@ -36,7 +39,7 @@ require = @packages=$$($(call missing,$(1) $(if $(IS_ROOT),,$(2)))); test -z "$$
 test: ## Run the suites. FA2JSON=COMMAND picks the watcher, and ARGS=... goes to robot
 	$(call require,$(TEST_NEEDS),sudo:sudo)
 	@$(MAKE) --no-print-directory compiled
-	$(AS_ROOT) $(BIN)/robot $(VARIABLES) $(ARGS) suites/
+	@$(AS_ROOT) $(JUDGE) $(VARIABLES) $(ARGS)
 
 test-rootless: ## Run the suites without root, on tmpfs in a user namespace
 	$(call require,unshare:util-linux git:git)
@@ -45,19 +48,18 @@ test-rootless: ## Run the suites without root, on tmpfs in a user namespace
 	@unshare --map-root-user --mount true || { echo "Cannot run without root: this machine does not \
 	let you make a user namespace with mounts of its own. Use 'make test'." >&2; exit 1; }
 	@$(MAKE) --no-print-directory compiled
-	unshare --map-root-user --mount $(BIN)/robot --variable FILESYSTEM:tmpfs $(VARIABLES) $(ARGS) suites/
+	@unshare --map-root-user --mount $(JUDGE) --variable FILESYSTEM:tmpfs $(VARIABLES) $(ARGS)
 
 matrix: ## Run the suites on all four filesystems, and merge them into results/log.html
 	$(call require,$(MATRIX_NEEDS),sudo:sudo)
 	@$(MAKE) --no-print-directory compiled
-	@rm -f $(FILESYSTEMS:%=results/%.xml) results/log.html results/report.html
+	@rm -f $(FILESYSTEMS:%=results/%.xml) results/log.html results/report.html results/failures.txt
 	@for name in $(FILESYSTEMS); do \
-		$(AS_ROOT) $(BIN)/robot --dotted --nostatusrc --name $$name --settag $$name --outputdir results \
+		$(AS_ROOT) $(JUDGE) --nostatusrc --name $$name --settag $$name --outputdir results \
 			--output $$name.xml --log NONE --report NONE \
-			$(VARIABLES) --variable FILESYSTEM:$$name $(ARGS) suites/ || exit; \
+			$(VARIABLES) --variable FILESYSTEM:$$name --variable ONE_OF_MANY:yes $(ARGS) || exit; \
 	done
-	$(AS_USER) $(BIN)/rebot --name 'fa2json Conformance' --argumentfile resources/tags.args \
-		--outputdir results --output output.xml $(FILESYSTEMS:%=results/%.xml)
+	@$(AS_USER) $(JUDGE) --summarise $(FILESYSTEMS:%=results/%.xml)
 
 soak: ## Run long workloads from a random seed
 	@$(MAKE) --no-print-directory test SEED=$(or $(SEED),random) OPERATIONS=$(or $(OPERATIONS),200000) \

@@ -1,11 +1,11 @@
 """A Robot Framework library that tests fa2json watchers on a real filesystem."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from robotlibcore import DynamicCore
 
-from .events import Mask, parse_mask
-from .keywords.assertions import AssertionKeywords, MaskOrPath, parse_word
+from .contract.masks import Mask, parse_mask
+from .keywords.checks import CheckKeywords, MaskOrPath, parse_word
 from .keywords.context import Context
 from .keywords.lifecycle import LifecycleKeywords
 from .keywords.load import LoadKeywords
@@ -15,14 +15,14 @@ from .keywords.programs import ProgramKeywords
 from .keywords.watcher import WatcherKeywords
 from .keywords.workloads import WorkloadKeywords
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _TOPICS = (
     LifecycleKeywords,
     OperationKeywords,
     OpenFileKeywords,
     ProgramKeywords,
-    AssertionKeywords,
+    CheckKeywords,
     WatcherKeywords,
     LoadKeywords,
     WorkloadKeywords,
@@ -49,6 +49,10 @@ class Fa2jsonLibrary(DynamicCore):
     Paths are virtual: ``/docs`` is ``docs`` in the root of a temporary volume. A path that leads
     out of the volume is refused. The names ``/.marker_N`` are reserved.
 
+    The paths of a check are literal, unless one starts with ``glob:``. There, ``?`` stands for one
+    character of a name, ``*`` for any part of a name, and ``**`` for anything at all, as in
+    ``glob:/dst/.a.??????``.
+
     = Batches =
 
     After each operation the library creates a marker file and waits until the watcher reports
@@ -62,9 +66,10 @@ class Fa2jsonLibrary(DynamicCore):
     | ``FA2JSON``     | ``fa2json`` on PATH, or the bundled one  | The watcher's command      |
     | ``FILESYSTEM``  | ext4                                     | Or xfs, btrfs or tmpfs     |
     | ``TIMEOUT``     | 5 s                                      | The deadline of each wait  |
+    | ``KNOWN_FAILURES`` |                                       | Cases that may fail        |
     | ``SEED``        | 1                                        | Of workloads; or random    |
     | ``OPERATIONS``  | 2000                                     | The length of a workload   |
-    | ``SHRINK_TIME`` | 20 s                                     | The limit on shrinking one |
+    | ``SHRINK_TIME`` | 6 s                                      | The limit on shrinking one |
     """
 
     ROBOT_LIBRARY_SCOPE = "GLOBAL"
@@ -72,10 +77,10 @@ class Fa2jsonLibrary(DynamicCore):
     ROBOT_LIBRARY_CONVERTERS: ClassVar = {Mask: parse_mask, MaskOrPath: parse_word}
 
     def __init__(self) -> None:
-        context = Context()
-        super().__init__([context.run, *(topic(context) for topic in _TOPICS)])
+        self._context = Context()
+        super().__init__([self._context.run, *(topic(self._context) for topic in _TOPICS)])
 
-    def get_keyword_source(self, keyword_name: str) -> str:
-        """Say where a keyword is defined, without the base class's parsing of every source file."""
-        code = self.keywords.get(keyword_name, type(self).__init__).__code__
-        return f"{code.co_filename}:{code.co_firstlineno + 1}"
+    def run_keyword(self, name: str, args: Any, kwargs: Any = None) -> Any:
+        """Run a keyword. This is the one place where a verdict becomes text."""
+        with self._context.reporting():
+            return super().run_keyword(name, args, kwargs)  # type: ignore[no-untyped-call]

@@ -1,32 +1,75 @@
-"""The unit that checks look at."""
+"""The unit that checks look at: some steps, and the events that they caused."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from . import report
-from .errors import WatcherError
-from .events import Event, Expected
-from .matching import compare
+from .checks import doubt, patterns
+from .checks.bulk import check_writers
+from .checks.exact import check_exact
+from .checks.presence import reported_bits
+from .contract.events import Event, Expected, admits_loss
+from .contract.problems import FalseLoss, Mismatch
+from .volume.steps import Step
+
+_MOST_EVENTS_A_FILE = 4  # CREATE, OPEN, ATTRIB and CLOSE_WRITE, if none of them merge.
+
+
+def queue_limit() -> int:
+    """Return how many events the kernel queues for a watcher that keeps the default."""
+    return int(Path("/proc/sys/fs/fanotify/max_queued_events").read_text())
 
 
 @dataclass
 class Batch:
-    """Operations, and the events that they caused."""
+    """Steps, and their events."""
 
-    operations: list[str] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
-    predicted: list[Expected] = field(default_factory=list)  # By bulk operations.
-    any_order: bool = False
-    may_overflow: bool = False
-    awaited_up_to: int = 0  # How many events `Wait For Event` has passed.
+    # What bulk operations must cause: a list for each writer, whose own order is certain.
+    predicted: list[list[Expected]] = field(default_factory=list)
+    stderr_before: int = 0  # How much the watcher had written there when the batch began.
+    _waited_for: dict[int, int] = field(default_factory=dict)  # Bits, by the line's position.
 
-    def failure(self, explanation: str, kind: type[WatcherError] = WatcherError) -> WatcherError:
-        """Return an error that starts with the operations."""
-        return kind(f"{report.after(self.operations)}\n{explanation}")
+    @property
+    def events_due(self) -> int:
+        """How many events its bulk operations cause."""
+        return sum(map(len, self.predicted))
 
-    def check(
-        self, expected: Sequence[Expected], *, merging: bool = True, any_order: bool = False
-    ) -> None:
-        """Fail unless the events are exactly those expected."""
-        if mismatch := compare(expected, self.events, merging=merging, any_order=any_order):
-            raise self.failure(report.explain(expected, self.events, mismatch))
+    @property
+    def may_overflow(self) -> bool:
+        """Whether it is large enough to fill the kernel's default queue."""
+        size = max(self.events_due, len(self.events), len(self.steps))
+        return size > 1 and size * _MOST_EVENTS_A_FILE >= queue_limit()
+
+    def check_loss_line(self) -> FalseLoss | None:
+        """A loss line is true only after an overflow, or where a rename may have been dropped."""
+        if not admits_loss(self.events) or self.may_overflow:
+            return None
+        return None if doubt.has_round_trip(self.events, self.steps) else FalseLoss(self.events)
+
+    def check_exact(self, expected: Sequence[Expected], *, merging: bool = True) -> Mismatch | None:
+        """Its events must be exactly those expected."""
+        expected = patterns.resolved(expected, self.events)
+        admitted = admits_loss(self.events)
+        in_doubt = doubt.positions_in_doubt(expected, self.steps) if admitted else set()
+        return check_exact(expected, self.events, merging=merging, in_doubt=in_doubt)
+
+    def check_predicted(self) -> Mismatch | None:
+        """Its events must be exactly those of its bulk operations, unless a loss line is true."""
+        excused = self.may_overflow and admits_loss(self.events)
+        return check_writers(self.predicted, self.events, loss_excused=excused)
+
+    def unclaimed(self, arrived: Sequence[Event]) -> list[Event]:
+        """Return the lines of an open batch, without the bits that earlier waits have claimed."""
+        return [
+            event._replace(mask=event.mask & ~self._waited_for.get(at, 0))
+            for at, event in enumerate(arrived)
+        ]
+
+    def claim(self, expected: Expected, arrived: Sequence[Event]) -> None:
+        """Keep the first lines that have this event from satisfying a later wait."""
+        for at, event in enumerate(self.unclaimed(arrived)):
+            if bits := reported_bits(expected, event):
+                self._waited_for[at] = self._waited_for.get(at, 0) | bits
+                expected = expected._replace(mask=expected.mask & ~bits, paths=event.paths)

@@ -1,23 +1,33 @@
-"""One volume, one watcher, and the batch of events from the last operation."""
+"""One volume, one watcher, and the batch of events from the last step."""
 
 import contextlib
+import dataclasses
+import enum
 import errno
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-from .barrier import Barrier
 from .batch import Batch
-from .errors import SetupError, UnsupportedError, WatcherError
-from .filesystems import Filesystem
-from .sandbox import Process, Sandbox
-from .subject import Subject
-from .text import command_line
-from .tools import find_tool, search_path
-from .volume import Volume
-from .watcher import Watcher
+from .checks.presence import check_presence
+from .contract.events import Event, Expected
+from .contract.problems import BreachError, Exited, HeldBack, Problem, Unanswered
+from .errors import SetupError, UnsupportedError
+from .system.sandbox import Sandbox
+from .verdict import Verdict, WatcherError
+from .volume import operations
+from .volume.filesystems import Filesystem
+from .volume.helpers import Helper
+from .volume.steps import Step
+from .volume.volume import Volume
+from .watcher.barrier import Barrier
+from .watcher.deadline import Awaited, Patience
+from .watcher.process import Launch, Watcher
+from .watcher.subject import Subject
 
-_FOLDER = "mnt"
+FOLDER = "mnt"
+LONGEST_HISTORY = 1000
 
 
 @dataclass(frozen=True)
@@ -29,21 +39,55 @@ class Settings:
     timeout: float
 
 
+@dataclass
+class Record:
+    """What a run has learnt of its subject, which would cost a deadline to learn again."""
+
+    patience: Patience = field(default_factory=Patience)
+    has_started: bool = False
+    start_failures: list[Verdict] = field(default_factory=list)  # Since it last started.
+    bad_end: Problem | None = None  # What it did when it was last stopped with SIGTERM.
+
+
+class State(enum.Enum):
+    """Where a session stands. The value of an open batch is the keyword that ends it."""
+
+    NO_WATCHER = enum.auto()
+    READY = enum.auto()  # The volume is empty, and the watcher fit for a case.
+    IN_USE = enum.auto()
+    FAILED = enum.auto()  # The next case gets a new volume and watcher.
+    BATCH_OPEN = operations.END_BATCH.keyword
+    PAUSED = operations.RESUME.keyword
+    NOT_READING = operations.RESUME_READING.keyword
+
+    @property
+    def batch_is_open(self) -> bool:
+        """Whether steps are adding up to one batch."""
+        return isinstance(self.value, str)
+
+
+_OPEN_STATES = (State.BATCH_OPEN, State.PAUSED, State.NOT_READING)
+
+
 class Session:
-    """Runs operations on a volume, and gives each its batch."""
+    """Takes steps on a volume, and gives each its batch."""
 
     volume: Volume
     barrier: Barrier
 
-    def __init__(self, sandbox: Sandbox, settings: Settings, files: int) -> None:
-        self.sandbox, self.settings, self._files = sandbox, settings, files
-        self.batch = Batch()
-        self.recording: list[Batch] | None = None  # If a list, every batch is added to it.
-        self.holding = False  # While true, operations add up to one batch.
-        self.pristine = False  # An empty volume and a watcher that is fit for the next case.
-        self.reusable = False  # Emptying the volume would make it pristine.
+    def __init__(self, sandbox: Sandbox, settings: Settings, record: Record, files: int) -> None:
+        self.sandbox, self.settings, self._record, self._files = sandbox, settings, record, files
+        self._state = State.NO_WATCHER
         self._watcher: Watcher | None = None
+        self._cases_served = 0
         self._mounted = contextlib.ExitStack()
+        self._helpers: dict[str, Helper] = {}
+        self._forget_case()
+
+    @property
+    def state(self) -> State:
+        """Where the session stands."""
+        return self._state
 
     @property
     def watcher(self) -> Watcher:
@@ -51,6 +95,13 @@ class Session:
         if self._watcher is None:
             raise SetupError("No watcher is running. `Begin Case` or `Restart Watcher` starts one.")
         return self._watcher
+
+    @property
+    def batch(self) -> Batch:
+        """The batch of the last step, which may still be open."""
+        return self._batch
+
+    # The volume and the watcher
 
     def open(self) -> None:
         """Make the scratch folder, the volume and the watcher."""
@@ -61,142 +112,272 @@ class Session:
         """Stop the watcher and release everything. Safe to repeat."""
         try:
             with self._mounted:
-                self.stop_watcher()
+                self._stop_watcher()
         finally:
             self.sandbox.empty()
 
     def renew(self) -> None:
         """Start again with a new volume and a new watcher."""
-        subject = self.settings.subject
+        record = self._record
         # A subject that cannot start must cost one deadline, not one for each case.
-        if len(subject.start_failures) >= (2 if subject.has_started else 1):
-            raise WatcherError(subject.start_failures[-1])
-        self.mount(_FOLDER)
+        if len(record.start_failures) >= (2 if record.has_started else 1):
+            raise WatcherError(record.start_failures[-1])
         try:
-            self.start_watcher()
-        except WatcherError as failure:
-            subject.start_failures.append(str(failure))
-            raise
-        subject.start_failures.clear()
-        self.batch = Batch()
-        subject.has_started = self.pristine = True
+            self.remount(FOLDER)
+        except WatcherError as error:
+            record.start_failures.append(dataclasses.replace(error.verdict, at_start=True))
+            raise WatcherError(record.start_failures[-1]) from None
+        record.start_failures.clear()
+        record.has_started = True
+        self._forget_case()
+        self._state = State.READY
 
-    def mount(self, folder: str) -> None:
-        """Replace the volume with an empty one, mounted on a folder of that name."""
-        self.stop_watcher()
+    def remount(self, folder: str) -> None:
+        """Start again with an empty volume on a folder of that name, and a new watcher."""
+        self._stop_watcher()
         self._mounted.close()
-        self.recording = None
+        self._forget_case()
         self.volume = Volume(self.sandbox.folder, self.settings.filesystem, self._files, folder)
         self._mounted.callback(self.volume.release)
+        self._mounted.callback(self._end_helpers)
+        self.restart()
 
-    def start_watcher(self, argument: str | None = None, folder: str | None = None) -> None:
+    def restart(self, argument: str | None = None, folder: str | None = None) -> None:
         """Replace the watcher with a new one, and wait until it answers."""
-        self.stop_watcher()
-        mountpoint, subject = self.volume.mountpoint, self.settings.subject
-        launch = argument or mountpoint, folder
-        watcher = Watcher(self.sandbox, subject, self.settings.timeout, mountpoint, launch)
-        self._watcher, self.barrier = watcher, Barrier(watcher, mountpoint)
-        self.batch = Batch([f"starting {command_line([*subject.command, launch[0]])}"])
-        try:
-            self.batch.events = self.barrier.cross(lossy=True)
-            # Probes push each other out of a buffer, which a lone marker cannot.
-            self.batch.events += self.barrier.cross()
-        except WatcherError as failure:
-            self.kill_watcher()
-            raise self.batch.failure(str(failure), type(failure)) from None
-        self.reusable = not (argument or folder) and os.path.basename(mountpoint) == _FOLDER
-
-    def stop_watcher(self) -> None:
-        """End the watcher, if there is one, and wait for it."""
-        watcher, self._watcher = self._watcher, None
-        self.holding = self.pristine = self.reusable = False
-        if watcher:
-            watcher.stop()
+        self._stop_watcher()
+        subject, mountpoint = self.settings.subject, self.volume.mountpoint
+        launch = Launch(mountpoint, argument or mountpoint, folder)
+        self._watcher = Watcher(
+            self.sandbox, subject, launch, self.settings.timeout, self._record.patience
+        )
+        self.barrier, self._cases_served = Barrier(self._watcher, self.volume.markers), 0
+        self._state = State.IN_USE
+        self._batch = Batch([operations.START().with_values(*subject.command, launch.argument)])
+        self._history.append(operations.RESTART())
+        with self.judging():
+            self._batch.events = self.barrier.open()
 
     def kill_watcher(self) -> None:
-        """End a watcher that has failed, without spending another deadline on it."""
-        if self._watcher:
-            self._watcher.kill()
-        self.stop_watcher()
+        """End a watcher that has failed or been judged, without spending another deadline on it."""
+        watcher, self._watcher, self._state = self._watcher, None, State.NO_WATCHER
+        if watcher:
+            watcher.kill()
 
-    def tidy(self) -> None:
+    def _stop_watcher(self) -> None:
+        if self._watcher:
+            self._record.bad_end = self._watcher.stop() or self._record.bad_end
+        self._watcher, self._state = None, State.NO_WATCHER
+
+    # Cases
+
+    def begin_case(self) -> None:
+        """Make sure that the volume is empty and the watcher sound."""
+        if self._state is not State.READY:
+            self.renew()
+
+    def end_case(self) -> None:
         """Check that the watcher survived the case, then empty the volume for the next one."""
-        if not self.reusable or self.holding:
+        if self._state is not State.IN_USE:
             return
-        with self.explained(Batch(["the last operation of the case"])):
+        self._begin_batch(operations.END_CASE())
+        with self.judging():
             self.barrier.cross()
-        # Cleaning is no part of the case: whatever goes wrong, the next one starts anew.
-        with contextlib.suppress(WatcherError, OSError):
+        plain = os.path.join(self.sandbox.folder, FOLDER)
+        if self.watcher.launch != Launch(plain, plain):
+            return
+        self._end_helpers()
+        try:
             if self.volume.clear(self.barrier.cross):
                 self.barrier.cross()
-                self.batch, self.recording, self.pristine = Batch(), None, True
+                self._forget_case()
+                self._state, self._cases_served = State.READY, self._cases_served + 1
+        except (BreachError, OSError):
+            self.kill_watcher()  # Cleaning is no part of the case. The next one starts anew.
+
+    def abandon_case(self) -> None:
+        """Leave the volume and the watcher to be replaced."""
+        if self._watcher:
+            self._state = State.FAILED
+
+    def _forget_case(self) -> None:
+        self._batch = Batch()
+        self._history: deque[Step] = deque(maxlen=LONGEST_HISTORY)
+        self._recording: list[list[Event]] | None = None
+        self._process = ""
+
+    # Steps
+
+    def take(self, step: Step) -> object:
+        """Take a step of any kind that has a call or steers the watcher, and return any result."""
+        if step.operation in operations.BATCH_OPENERS:
+            self._open_batch(step)
+        elif step.operation is operations.RESTART:
+            self.restart()
+        elif step.operation in operations.BATCH_CLOSERS:
+            return self._close_batch(step)
+        else:
+            return self._perform(step)
+        return None
+
+    def _perform(self, step: Step) -> object:
+        step = step._replace(process=step.process or self._process)
+        with self.doing(step):
+            if not step.process:
+                return step.perform(self.volume)
+            self.helper(step.process).begin([step])
+            return self.helper(step.process).finish(self.settings.timeout)
+
+    def note(self, step: Step) -> None:
+        """Begin a batch with a step, or add the step to the open one."""
+        if self._state.batch_is_open:
+            self._batch.steps.append(step)
+        else:
+            self._begin_batch(step)
+        self._history.append(step)
 
     @contextlib.contextmanager
-    def operation(self, description: str) -> Iterator[None]:
-        """Make the events of the enclosed code the current batch, or add them to a held one."""
-        _ = self.watcher  # Refuses an operation that nothing would watch.
-        self.pristine = False
-        if not self.holding:
-            self.batch = Batch()
-        self.batch.operations.append(description)
-        with self.explained(self.batch):
+    def doing(self, step: Step) -> Iterator[None]:
+        """Make the events of the enclosed code the current batch, or add them to the open one."""
+        self.note(step)
+        with self.judging():
             yield
-        if not self.holding:
+        if not self._state.batch_is_open:
             self._collect()
 
-    def hold(self) -> None:
-        """Start a batch that goes on until `release`."""
-        if self.holding:
-            raise SetupError("A batch is already open.")
-        self.batch, self.holding, self.pristine = Batch(), True, False
-
-    def release(self) -> None:
-        """End the held batch."""
-        if not self.holding:
-            raise SetupError("No batch is open.")
-        self.holding = False
-        self._collect()
-
-    def pause(self) -> None:
-        """Stop the watcher's processes, and hold the batch."""
-        self.hold()
-        self.watcher.pause()
-        self.batch.operations.append("pause the watcher")
-
-    def resume(self) -> None:
-        """Continue the watcher's processes, and end the batch."""
-        self.watcher.resume()
-        self.release()
-
-    def start_tools(self, commands: Sequence[Sequence[str]]) -> list[Process]:
-        """Start programs side by side in the volume's root, with their arguments mapped into it."""
-        # Nothing of the user's, such as GIT_DIR or TAR_OPTIONS, may point a tool elsewhere.
-        environment = {"PATH": search_path(), "HOME": self.sandbox.folder, "LC_ALL": "C.UTF-8"}
-        environment["GIT_CONFIG_NOSYSTEM"] = "1"
-        mapped = [
-            [find_tool(program), *map(self.volume.tool_argument, arguments)]
-            for program, *arguments in commands
-        ]
-        return [self.sandbox.spawn(each, environment, self.volume.root) for each in mapped]
-
-    def _collect(self) -> None:
-        batch = self.batch
-        with self.explained(batch):
-            batch.events = self.barrier.cross(size=len(batch.predicted), lossy=batch.may_overflow)
-        if self.recording is not None:
-            self.recording.append(batch)
-
     @contextlib.contextmanager
-    def explained(self, batch: Batch) -> Iterator[None]:
-        """Name the batch's operations in whatever goes wrong in the enclosed code."""
+    def one_batch(self) -> Iterator[None]:
+        """Make the enclosed steps add up to one batch, unless one is open already."""
+        if self._state.batch_is_open:
+            yield
+            return
+        self._open_batch(operations.BEGIN_BATCH())
         try:
             yield
-        except WatcherError as failure:
-            self.reusable = False
-            raise batch.failure(str(failure)) from None
+        finally:
+            self._close_batch(operations.END_BATCH())
+
+    def switch_process(self, name: str | None) -> None:
+        """Have later steps taken by that helper; by a new one if None, or by the suite if empty."""
+        self._process = str(len(self._helpers) + 1) if name is None else name
+        if self._process:
+            self.helper(self._process)
+
+    def helper(self, name: str) -> Helper:
+        """Return the helper process of that name, which lives until the case ends."""
+        if name not in self._helpers:
+            self._helpers[name] = Helper(self.sandbox.pipes, self.volume)
+        return self._helpers[name]
+
+    def record_batches(self) -> list[list[Event]]:
+        """Return a list that grows by the events of every batch, until the case ends."""
+        self._recording = []
+        return self._recording
+
+    def is_recording(self, batches: list[list[Event]]) -> bool:
+        """Return whether such a list is still growing."""
+        return batches is self._recording
+
+    def wait_for(self, expected: Expected) -> None:
+        """Wait in an open batch for an event that no earlier wait has claimed."""
+        if self._state is not State.BATCH_OPEN:
+            raise SetupError("`Wait For Event` works between `Begin Batch` and `End Batch`.")
+        watcher, batch = self.watcher, self._batch
+        deadline = watcher.deadline(Awaited.LINE)
+
+        def absence(events: list[Event]) -> Problem | None:
+            return check_presence(expected, batch.unclaimed(events))
+
+        with self.judging():
+            if not watcher.wait_within(deadline, lambda: not absence(watcher.output.events)):
+                held_back = HeldBack(expected, deadline.waited)
+                raise BreachError(absence(self.barrier.cross()) or held_back)
+        batch.claim(expected, watcher.output.events)
+
+    def _end_helpers(self) -> None:
+        while self._helpers:
+            self._helpers.popitem()[1].end()
+
+    def _begin_batch(self, *steps: Step) -> None:
+        watcher = self.watcher  # Refuses a step that nothing would watch.
+        if self._state is State.READY:
+            self._state = State.IN_USE
+        with self.judging():
+            self.barrier.sweep()
+        self._batch = Batch(list(steps), stderr_before=watcher.process.written)
+
+    def _open_batch(self, step: Step) -> None:
+        if self._state.batch_is_open:
+            raise SetupError("A batch is already open.")
+        self._begin_batch(*([] if step.operation is operations.BEGIN_BATCH else [step]))
+        self._history.append(step)
+        self._state = _OPEN_STATES[operations.BATCH_OPENERS.index(step.operation)]
+        if self._state is State.NOT_READING:
+            self.watcher.set_reading(reading=False)
+        elif self._state is State.PAUSED and not self.watcher.pause():
+            raise SetupError(f"The watcher did not stop within {self.settings.timeout:g} s.")
+
+    def _close_batch(self, step: Step) -> bool:
+        """End the open batch. Return False if it was meant to fill the pipe, and did not."""
+        state, closer = self._state, step.operation
+        if not state.batch_is_open:
+            raise SetupError("No batch is open.")
+        if state is not State.BATCH_OPEN and closer.keyword != state.value:
+            raise SetupError(f"This batch ends with `{state.value}`, not with `{closer.keyword}`.")
+        as_meant = state is not State.NOT_READING or self.watcher.wait_for_full_pipe()
+        self.watcher.set_reading(reading=True)
+        if state is State.PAUSED:
+            self.watcher.resume()
+        self._state = State.IN_USE
+        self._history.append(step)
+        self._collect()
+        return as_meant
+
+    def _collect(self) -> None:
+        batch = self._batch
+        with self.judging():
+            due = max(batch.events_due, len(batch.steps) - 1)
+            batch.events = self.barrier.cross(events_due=due, lossy=batch.may_overflow)
+        if self._recording is not None:
+            self._recording.append(batch.events)
+        self.judge(batch.check_loss_line())
+
+    # Verdicts
+
+    def judge(self, problem: Problem | None) -> None:
+        """Fail with the verdict on a problem of the current batch, if there is one."""
+        if problem:
+            raise WatcherError(self._verdict(problem)) from None
+
+    @contextlib.contextmanager
+    def judging(self) -> Iterator[None]:
+        """Make a verdict of a breach in the enclosed code, and name the step in any other error."""
+        try:
+            yield
+        except BreachError as breach:
+            verdict = self._verdict(breach.problem)
+            if isinstance(breach.problem, Unanswered | Exited):
+                self.kill_watcher()
+            self.abandon_case()
+            raise WatcherError(verdict) from None
         except OSError as error:
             cause = error.strerror or str(error)
             if error.errno == errno.ENOSPC:
                 cause = "the volume is full. `Open Session` takes a larger number of files"
             kind = UnsupportedError if error.errno == errno.EOPNOTSUPP else SetupError
-            raise kind(f"Could not complete {batch.operations[-1]}: {cause}.") from None
+            step = self._batch.steps[-1] if self._batch.steps else "the batch"
+            raise kind(f"Could not complete {step}: {cause}.") from None
+
+    def _verdict(self, problem: Problem) -> Verdict:
+        self.sandbox.pipes.read_pending()
+        batch, watcher = self._batch, self._watcher
+        # Why it ended is in its last words, whenever they came.
+        since = 0 if isinstance(problem, Exited) else batch.stderr_before
+        return Verdict(
+            problem,
+            tuple(batch.steps),
+            tuple(self._history),
+            watcher.process.written_since(since) if watcher else b"",
+            watcher.launch if watcher else None,
+            may_overflow=batch.may_overflow,
+            after_other_cases=self._cases_served > 0,
+        )

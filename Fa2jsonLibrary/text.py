@@ -55,3 +55,8 @@ def ending(status: int) -> str:
         return f"exited with status {status}"
     names = {number.value: number.name for number in signal.Signals}
     return f"was killed by {names.get(-status, f'signal {-status}')}"
+
+
+def counted(number: int, noun: str) -> str:
+    """Return ``1 case`` or ``2,000 cases``."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -4,13 +4,17 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import endurance, suite, watcher
+from . import endurance, failing, suite, watcher
 from .common import build_plain_watcher
 
 _QUICK = {"suite": suite.plan_and_whole_run, "watcher": watcher.measure, "workload": suite.lockstep}
 _LONG = {
     "scorecard": endurance.scorecard,
     "steadiness": endurance.steadiness,
+    "causes": failing.causes,
+    "mixes": failing.mixes,
+    "known": failing.known_failures,
+    "leaks": failing.leaks,
     "million": endurance.million,
 }
 

@@ -1,9 +1,10 @@
 """What the benchmarks share."""
 
+import contextlib
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,3 +61,13 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for row in rows:
         print(f"| {' | '.join(map(str, row))} |", flush=True)
     print()
+
+
+@contextlib.contextmanager
+def busy_cores(count: int) -> Iterator[None]:
+    """Keep that many cores busy."""
+    with contextlib.ExitStack() as stack:
+        for _ in range(count):
+            loop = ["setpriv", "--pdeathsig", "KILL", "sh", "-c", "while :; do :; done"]
+            stack.callback(stack.enter_context(subprocess.Popen(loop)).kill)
+        yield

@@ -1,15 +1,12 @@
 """Long runs: results by tag for three watchers, shuffled runs, and a million operations."""
 
-import contextlib
 import os
-import subprocess
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 from robot.api import ExecutionResult
 
-from .common import PLAIN, ROOT, SUITES, robot, table, timed
+from .common import PLAIN, ROOT, SUITES, busy_cores, robot, table, timed
 
 _SHUFFLES = 25
 _SEEDS, _OPERATIONS = 20, 25_000  # Each seed runs both workloads.
@@ -36,7 +33,7 @@ def steadiness(folder: Path) -> None:
     rows = []
     for load, busy in enumerate((0, os.cpu_count() or 1)):
         seeds = range(load * _SHUFFLES, (load + 1) * _SHUFFLES)
-        with _busy_cores(busy):
+        with busy_cores(busy):
             failed = sum(_failures(robot(f"--randomize=all:{n}", SUITES), folder) for n in seeds)
         rows.append((busy, _SHUFFLES, failed))
     table(["Busy loops", "Shuffled runs", "Failed cases"], rows)
@@ -63,12 +60,3 @@ def _failures(command: list[object], folder: Path) -> int:
         if case.failed:
             print(f"{case.name}: {case.message}", file=sys.stderr)
     return failed
-
-
-@contextlib.contextmanager
-def _busy_cores(count: int) -> Iterator[None]:
-    with contextlib.ExitStack() as stack:
-        for _ in range(count):
-            loop = ["setpriv", "--pdeathsig", "KILL", "sh", "-c", "while :; do :; done"]
-            stack.callback(stack.enter_context(subprocess.Popen(loop)).kill)
-        yield

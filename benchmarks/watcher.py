@@ -13,10 +13,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from Fa2jsonLibrary.filesystems import filesystem_named
-from Fa2jsonLibrary.sandbox import Sandbox
 from Fa2jsonLibrary.system import processes
-from Fa2jsonLibrary.volume import Volume
+from Fa2jsonLibrary.system.sandbox import Sandbox
+from Fa2jsonLibrary.volume.filesystems import filesystem_named
+from Fa2jsonLibrary.volume.volume import Volume
 
 from .backlogs import NEW_FILES, OTHERS, Backlog
 from .common import PLAIN_UNLIMITED, ROOT, table

@@ -26,17 +26,31 @@ Make Files
         Make File    ${path}    text
     END
 
-New File Should Be Reported
+Make File And Check
     [Documentation]    Creates a file, and checks that the batch is exactly its events.
     [Arguments]    ${path}
     Make File    ${path}
     Events Should Be    CREATE|CLOSE_WRITE    ${path}
 
-Rename Should Be Reported
+Rename And Check
     [Documentation]    Renames, and checks that the batch is exactly that event.
     [Arguments]    ${old}    ${new}    ${mask}=RENAME
     Rename    ${old}    ${new}
     Events Should Be    ${mask}    ${old}    ${new}
+
+In A New Process
+    [Documentation]    Runs a keyword in a process of its own, so that its events merge with no others.
+    [Arguments]    ${keyword}    @{arguments}
+    Switch Process
+    Run Keyword    ${keyword}    @{arguments}
+    Switch Process    suite
+
+Attempt
+    [Documentation]    Runs an operation that the kernel must refuse, as a batch of its own.
+    [Arguments]    ${keyword}    @{arguments}
+    Begin Batch
+    Run Keyword And Expect Error    Could not complete *    ${keyword}    @{arguments}
+    End Batch
 
 Make Deep Directory
     [Documentation]    Nests directories of one name, and returns the path of the deepest.

@@ -54,15 +54,17 @@ Changing The Mode Of A File Reports ATTRIB
 
 Changing The Times Of A File Reports ATTRIB
     [Documentation]    The plan expects ATTRIB of ``touch -m``. The kernel takes a new mtime alone
-    ...    for a write, and reports ATTRIB only when both times are set.
+    ...    for a write, and reports ATTRIB only when both times are set. Not every ``touch`` makes
+    ...    the system calls of GNU's, so this case makes them itself.
     Make File    /file_b.txt
-    Run Tool    touch    -m    /file_b.txt
+    Touch File    /file_b.txt    modification
     Event Should Be Reported    CLOSE_WRITE    name=/file_b.txt
-    Run Tool    touch    /file_b.txt
+    Touch File    /file_b.txt
     Event Should Be Reported    ATTRIB    name=/file_b.txt
 
 Changing The Mode Of A Directory Reports ATTRIB And ONDIR
     Make Directory    /dir_a
+    Change Mode    /dir_a    700
     Run Tool    chmod    755    /dir_a
     Event Should Be Reported    ATTRIB|ONDIR    name=/dir_a
 

@@ -4,10 +4,6 @@ import json
 import re
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
-from Fa2jsonLibrary.errors import WatcherError
 from Fa2jsonLibrary.events import (
     CREATE,
     ONDIR,
@@ -19,6 +15,10 @@ from Fa2jsonLibrary.events import (
     parse_mask,
 )
 from Fa2jsonLibrary.output import Output
+from hypothesis import given
+from hypothesis import strategies as st
+
+from Fa2jsonLibrary.errors import WatcherError
 from Fa2jsonLibrary.text import printable
 
 names = st.text(st.characters(exclude_characters="/\0", exclude_categories=["Cs"]), min_size=1)

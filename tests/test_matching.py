@@ -1,12 +1,12 @@
 """Exact matching allows what the contract and kernel merging allow, and no more."""
 
 import pytest
+from Fa2jsonLibrary.events import CREATE, ONDIR, Event, Expected
+from Fa2jsonLibrary.matching import compare
 from hypothesis import given
 from hypothesis import strategies as st
 
 from Fa2jsonLibrary import replay
-from Fa2jsonLibrary.events import CREATE, ONDIR, Event, Expected
-from Fa2jsonLibrary.matching import compare
 
 LETTERS = {
     "A": 0x4,

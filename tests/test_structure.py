@@ -3,12 +3,12 @@
 import ast
 import subprocess
 
+from Fa2jsonLibrary.events import FurtherBit, Mask
 from harness import ROOT
 from robot.libdoc import LibraryDocumentation
 
 from fa2json import kernel
 from Fa2jsonLibrary import Fa2jsonLibrary
-from Fa2jsonLibrary.events import FurtherBit, Mask
 
 
 def imports(package):

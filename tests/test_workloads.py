@@ -4,13 +4,13 @@ import collections
 import re
 
 import pytest
+from Fa2jsonLibrary.workload.script import script
 from harness import SUITES, filtered
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from Fa2jsonLibrary.workload import cuts, generator, steps
 from Fa2jsonLibrary.workload.model import MOST_ENTRIES, Model
-from Fa2jsonLibrary.workload.script import script
 
 GENERATED = SUITES / "workload/generated.robot"
 seeds = st.integers(0, 10**9)

@@ -10,9 +10,9 @@ import sys
 
 from harness import ROOT, eventually
 
-from Fa2jsonLibrary.filesystems import filesystem_named
-from Fa2jsonLibrary.sandbox import Sandbox
-from Fa2jsonLibrary.volume import Volume
+from Fa2jsonLibrary.system.sandbox import Sandbox
+from Fa2jsonLibrary.volume.filesystems import filesystem_named
+from Fa2jsonLibrary.volume.volume import Volume
 
 COMMAND = [sys.executable, "-m", "fa2json"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}

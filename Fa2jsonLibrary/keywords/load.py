@@ -1,23 +1,16 @@
 """Keywords that put the watcher under load."""
 
-import enum
-
 from robot.api import logger
 from robotlibcore import keyword
 
-from .. import bulk, resource_use
-from ..errors import SetupError, WatcherError
+from ..checks import resources
+from ..contract.problems import Resource
+from ..errors import SetupError
+from ..reporting.message import describe_curve
+from ..volume import operations
+from ..workload import bulk
+from ..workload.churn import Churn, Churner
 from .context import Context
-
-
-class Churn(enum.Enum):
-    """What is made and removed again and again, each time under a new name."""
-
-    directories = enum.auto()
-    files = enum.auto()
-
-
-_CYCLES = {Churn.directories: resource_use.directory_cycle, Churn.files: resource_use.file_cycle}
 
 
 class LoadKeywords:
@@ -28,71 +21,92 @@ class LoadKeywords:
 
     @keyword
     def make_many_files(self, directory: str, count: int, name_length: int = 0) -> None:
-        """Create ``count`` files in a burst. Check with `Every File Should Be Reported`."""
-        with self._context.operation(f"Make Many Files ({count}) in", directory):
-            bulk.make_files(self._context.session, directory, count, name_length)
+        """Create ``count`` files in a burst.
+
+        | Make Many Files    /    500    name_length=255
+        | Every File Should Be Reported
+        """
+        bulk.make_files(self._context.session, directory, count, name_length)
+        self._context.log_batch()
 
     @keyword
     def make_files_concurrently(self, *directories: str, count: int) -> None:
         """Create ``count`` files in each directory, with one process for each, all at once.
 
-        A directory may be given more than once. Check with `Every File Should Be Reported`.
+        A directory may be given more than once.
+
+        | Make Files Concurrently    /    /    count=100
+        | Every File Should Be Reported
         """
-        with self._context.operation(f"Make Files Concurrently ({count} each) in", *directories):
-            bulk.make_files_concurrently(self._context.session, directories, count)
+        bulk.make_files_concurrently(self._context.session, directories, count)
+        self._context.log_batch()
 
     @keyword
     def overflow_the_queue(self, directory: str) -> None:
-        """Create more files than ``fs.fanotify.max_queued_events``. Pause the watcher first.
+        """Create more files than ``fs.fanotify.max_queued_events``.
 
         The session must be opened with ``overflow=True``.
+
+        | Pause Watcher
+        | Overflow The Queue    /
+        | Resume Watcher
+        | Every File Should Be Reported
         """
-        with self._context.operation("Overflow The Queue in", directory):
-            bulk.overflow_queue(self._context.session, directory)
+        bulk.overflow_queue(self._context.session, directory)
+        self._context.log_batch()
 
     @keyword
     def every_file_should_be_reported(self) -> None:
-        """Check that the batch is exactly the events of its bulk operations, each once.
+        """Check that the batch is exactly the events of its bulk operations, in order.
 
+        Each writer's own order counts, and not how those of several writers mix.
         Where the kernel's queue can have overflowed, a line with mask 0x4000 excuses a loss.
+
+        | Make Many Files    /    500
+        | Every File Should Be Reported
         """
-        batch = self._context.batch
-        if not batch.predicted:
+        if not self._context.batch.predicted:
             raise SetupError("The batch has no bulk operation, such as `Make Many Files`.")
-        excused = bulk.overflow_was_admitted(batch)
-        expected = (
-            [event._replace(optional=True) for event in batch.predicted]
-            if excused
-            else batch.predicted
-        )
-        try:
-            batch.check(expected, merging=False, any_order=batch.any_order or excused)
-        except WatcherError as failure:
-            if batch.may_overflow and not excused:
-                raise WatcherError(
-                    f"{failure}\nNo line with mask 0x4000 admits an overflow."
-                ) from None
-            raise
+        self._context.session.judge(self._context.batch.check_predicted())
 
     @keyword
     def watcher_should_idle(self) -> None:
-        """Check that the watcher settles down to no output and at most 5% of a CPU."""
-        with self._context.session.explained(self._context.batch):
-            resource_use.check_idle(self._context.session)
+        """Check that the watcher settles down to no output and at most 5% of a CPU.
+
+        | Make File    /file
+        | Watcher Should Idle
+        """
+        session, _ = self._context.session, self._context.batch
+        with session.judging():
+            session.judge(resources.check_idle(session.watcher))
 
     @keyword
     def descriptors_should_level_off(self, churn: Churn) -> None:
-        """Repeat cycles of operations, and check that the watcher's descriptors stop growing."""
-        with self._context.operation(f"making and removing {churn.name}"):
-            logger.info(resource_use.check_descriptors(self._context.session, _CYCLES[churn]))
+        """Repeat cycles of operations, and check that the watcher's descriptors stop growing.
+
+        | Descriptors Should Level Off    directories
+        """
+        self._check_growth(Resource.DESCRIPTORS, churn)
 
     @keyword
     def memory_should_level_off(self, churn: Churn) -> None:
-        """Repeat cycles of operations, and check that the watcher's memory stops growing.
+        """Repeat cycles of operations on long paths, and judge the curve of the watcher's memory.
 
-        It passes once 3,000 cycles add at most 8 bytes each, and fails after 100,000 cycles, or
-        after 10,000 and three times ``${TIMEOUT}``.
-        Restart the watcher first: memory that it has freed would hide a leak.
+        It passes once the peak has stood for as long as it took to reach. After 24,000 cycles, or
+        three times ``${TIMEOUT}``, it fails if each cycle still adds 1,000 bytes, or more than 8
+        with no sign of slowing. Restart the watcher first: memory that it has freed hides a leak.
+
+        | Restart Watcher
+        | Memory Should Level Off    files
         """
-        with self._context.operation(f"making and removing {churn.name}"):
-            logger.info(resource_use.check_memory(self._context.session, _CYCLES[churn]))
+        self._check_growth(Resource.MEMORY, churn)
+
+    def _check_growth(self, resource: Resource, churn: Churn) -> None:
+        session = self._context.session
+        maker = "touch" if churn is Churn.files else "mkdir"
+        with session.doing(operations.CHURN().with_values(churn.name, maker)):
+            churner = Churner(session, churn, long_paths=resource is Resource.MEMORY)
+            curve = resources.measure_growth(session.watcher, resource, churner)
+        logger.debug(f"Readings: {list(curve.readings)}")
+        session.judge(resources.check_growth(session.watcher, curve))
+        logger.info(f"No leak: it went {describe_curve(curve)}.")

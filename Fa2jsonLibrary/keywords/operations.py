@@ -4,10 +4,11 @@ import os
 
 from robotlibcore import keyword
 
-from .. import operations
+from ..contract.events import clean_path
 from ..errors import UnsupportedError
-from ..operations import FileType
 from ..system import linux
+from ..volume import operations
+from ..volume.calls import FileType, Times
 from .context import Context
 
 _DEVICES = (FileType.character_device, FileType.block_device)
@@ -17,112 +18,228 @@ class OperationKeywords:
     """Each of these ends with a marker, and its events become the current batch."""
 
     def __init__(self, context: Context) -> None:
-        self._operation = context.operation
+        self._context, self._take = context, context.take
 
     @keyword
-    def make_directory(self, path: str) -> None:
-        """Create one directory. The kernel reports ``CREATE|ONDIR``."""
-        with self._operation("Make Directory", path) as volume:
-            os.mkdir(volume.real(path))
+    def make_directory(self, path: str, *, parents: bool = False) -> None:
+        """Create a directory, and if asked its missing parents. Each gives ``CREATE|ONDIR``.
+
+        | Make Directory    /docs
+        | Make Directory    /a/b/c    parents=True
+        """
+        if not parents:
+            self._take(operations.MAKE_DIRECTORY(path))
+            return
+        session, names = self._context.session, clean_path(path).split("/")
+        with session.one_batch():
+            for depth in range(2, len(names) + 1):
+                if not os.path.isdir(session.volume.real(each := "/".join(names[:depth]))):
+                    session.take(operations.MAKE_DIRECTORY(each))
+        self._context.log_batch()
 
     @keyword
     def make_file(self, path: str, text: str = "") -> None:
-        """Create a file with that text, and close it. The kernel reports ``CREATE|CLOSE_WRITE``."""
-        with self._operation("Make File", path) as volume:
-            operations.make_file(volume.real(path), text)
+        """Create a file with that text, and close it. The kernel reports ``CREATE|CLOSE_WRITE``.
+
+        | Make File    /notes    first draft
+        """
+        self._take(operations.MAKE_FILE(path).with_values(text))
 
     @keyword
     def make_entry(self, path: str, kind: FileType) -> None:
         """Create an entry of any type without opening it. The kernel reports ``CREATE``.
 
         A device needs real root; in a user namespace the case is skipped.
+
+        | Make Entry    /pipe    fifo
         """
         if kind in _DEVICES and linux.in_user_namespace():
             raise UnsupportedError("Needs real root: making a device node.")
-        with self._operation(f"Make Entry ({kind.name})", path) as volume:
-            operations.make_entry(volume.real(path), kind)
+        self._take(operations.MAKE_ENTRY[kind](path))
 
     @keyword
     def make_symlink(self, path: str, target: str = "nowhere") -> None:
-        """Create a symlink at ``path``. A ``target`` that starts with ``/`` is on the volume."""
-        with self._operation("Make Symlink", path) as volume:
-            real_target = volume.real(target) if target.startswith("/") else target
-            operations.make_symlink(volume.real(path), real_target)
+        """Create a symlink at ``path``. A ``target`` that starts with ``/`` is on the volume.
+
+        | Make Symlink    /latest    /releases/2
+        """
+        self._take(operations.MAKE_SYMLINK(path).with_values(target))
 
     @keyword
     def make_hard_link(self, existing: str, path: str) -> None:
-        """Give a file another name. The kernel reports ``CREATE`` for the new one."""
-        with self._operation("Make Hard Link", existing, path) as volume:
-            operations.make_hard_link(volume.real(existing), volume.real(path))
+        """Give a file another name. The kernel reports ``CREATE`` for the new one.
+
+        | Make File         /file
+        | Make Hard Link    /file    /link
+        """
+        self._take(operations.MAKE_HARD_LINK(existing, path))
 
     @keyword
     def write_to_file(self, path: str, text: str = "text") -> None:
-        """Append to a file that exists, and close it. The kernel reports ``CLOSE_WRITE``."""
-        with self._operation("Write To File", path) as volume:
-            operations.write_to_file(volume.real(path), text)
+        """Append to a file that exists, and close it. The kernel reports ``CLOSE_WRITE``.
+
+        | Make File        /log
+        | Write To File    /log    one more line
+        """
+        self._take(operations.WRITE(path).with_values(text))
+
+    @keyword
+    def touch_file(self, path: str, times: Times = Times.both) -> None:
+        """Open a file for writing, set its times and close it, with the calls of GNU's ``touch``.
+
+        The kernel reports ``CLOSE_WRITE``, with ``CREATE`` if the file is new and ``ATTRIB`` if
+        both times are set.
+
+        | Touch File    /stamp
+        | Touch File    /stamp    modification
+        """
+        self._take(operations.TOUCH[times](path))
+
+    @keyword
+    def resize_file(self, path: str, size: int) -> None:
+        """Open a file for writing, set its size and close it. The kernel reports ``CLOSE_WRITE``.
+
+        | Make File      /sparse
+        | Resize File    /sparse    1000000
+        """
+        self._take(operations.RESIZE(path).with_values(size))
 
     @keyword
     def truncate_by_path(self, path: str) -> None:
-        """Empty a file with truncate(2), which never opens it. The kernel reports nothing."""
-        with self._operation("Truncate By Path", path) as volume:
-            os.truncate(volume.real(path), 0)
+        """Empty a file with truncate(2), which never opens it. The kernel reports nothing.
+
+        | Make File           /log    text
+        | Truncate By Path    /log
+        """
+        self._take(operations.TRUNCATE_BY_PATH(path))
 
     @keyword
     def change_mode(self, path: str, mode: str = "700") -> None:
-        """Set the permissions, given in octal. The kernel reports ``ATTRIB``."""
-        with self._operation("Change Mode", path) as volume:
-            operations.change_mode(volume.real(path), mode)
+        """Set the permissions, given in octal. The kernel reports ``ATTRIB``.
+
+        | Make File      /secret
+        | Change Mode    /secret    600
+        """
+        self._take(operations.CHANGE_MODE(path).with_values(mode))
 
     @keyword
     def change_owner(self, path: str, user: int) -> None:
-        """Set the owner's id, of a symlink itself too. The kernel reports ``ATTRIB``."""
-        with self._operation("Change Owner", path) as volume:
-            os.lchown(volume.real(path), user, -1)
+        """Set the owner's id, of a symlink itself too. The kernel reports ``ATTRIB``.
+
+        | Make File       /file
+        | Change Owner    /file    65534
+        """
+        self._take(operations.CHANGE_OWNER(path).with_values(user))
 
     @keyword
-    def set_times(self, path: str) -> None:
-        """Set both times to now, of a symlink itself too. The kernel reports ``ATTRIB``."""
-        with self._operation("Set Times", path) as volume:
-            os.utime(volume.real(path), follow_symlinks=False)
+    def set_times(self, path: str, times: Times = Times.both) -> None:
+        """Set times to now, of a symlink itself too. The kernel reports ``ATTRIB`` if both are set.
+
+        | Make File    /file
+        | Set Times    /file
+        """
+        self._take(operations.SET_TIMES[times](path))
 
     @keyword
     def set_extended_attribute(self, path: str, name: str) -> None:
-        """Set an attribute such as ``user.colour``. The kernel reports ``ATTRIB``."""
-        with self._operation("Set Extended Attribute", path) as volume:
-            os.setxattr(volume.real(path), name, b"value")
+        """Set an attribute. The kernel reports ``ATTRIB``.
+
+        | Make File                 /file
+        | Set Extended Attribute    /file    user.colour
+        """
+        self._take(operations.SET_ATTRIBUTE(path).with_values(name))
 
     @keyword
     def remove_extended_attribute(self, path: str, name: str) -> None:
-        """Remove an attribute. The kernel reports ``ATTRIB``."""
-        with self._operation("Remove Extended Attribute", path) as volume:
-            os.removexattr(volume.real(path), name)
+        """Remove an attribute. The kernel reports ``ATTRIB``.
+
+        | Make File                    /file
+        | Set Extended Attribute       /file    user.colour
+        | Remove Extended Attribute    /file    user.colour
+        """
+        self._take(operations.REMOVE_ATTRIBUTE(path).with_values(name))
 
     @keyword
     def rename(self, old: str, new: str) -> None:
-        """Rename, replacing whatever is at ``new``. The kernel reports ``RENAME``."""
-        with self._operation("Rename", old, new) as volume:
-            os.rename(volume.real(old), volume.real(new))
+        """Rename, replacing whatever is at ``new``. The kernel reports ``RENAME``.
+
+        | Make File    /draft
+        | Rename       /draft    /final
+        """
+        self._take(operations.RENAME(old, new))
 
     @keyword
     def exchange(self, first: str, second: str) -> None:
-        """Swap two entries atomically. The kernel reports a ``RENAME`` of each, in that order."""
-        with self._operation("Exchange", first, second) as volume:
-            linux.exchange(volume.real(first), volume.real(second))
+        """Swap two entries atomically. The kernel reports a ``RENAME`` of each, in that order.
+
+        | Make Directory    /live
+        | Make Directory    /staged
+        | Exchange          /live    /staged
+        """
+        self._take(operations.EXCHANGE(first, second))
 
     @keyword
     def delete_file(self, path: str) -> None:
-        """Unlink anything but a directory. The kernel reports ``DELETE``."""
-        with self._operation("Delete File", path) as volume:
-            os.unlink(volume.real(path))
+        """Unlink anything but a directory. The kernel reports ``DELETE``.
+
+        | Make File      /file
+        | Delete File    /file
+        """
+        self._take(operations.DELETE_FILE(path))
 
     @keyword
     def delete_directory(self, path: str) -> None:
-        """Remove an empty directory. The kernel reports ``DELETE|ONDIR``."""
-        with self._operation("Delete Directory", path) as volume:
-            os.rmdir(volume.real(path))
+        """Remove an empty directory. The kernel reports ``DELETE|ONDIR``.
+
+        | Make Directory      /empty
+        | Delete Directory    /empty
+        """
+        self._take(operations.DELETE_DIRECTORY(path))
+
+    @keyword
+    def delete_tree(self, path: str) -> None:
+        """Remove an entry and all that is in it, children first and in the order of their names.
+
+        | Make Directory    /a/b/c    parents=True
+        | Delete Tree       /a
+        """
+        session = self._context.session
+        with session.one_batch():
+            for each, is_directory in session.volume.children_first(path):
+                deletion = operations.DELETE_DIRECTORY if is_directory else operations.DELETE_FILE
+                session.take(deletion(each))
+        self._context.log_batch()
+
+    @keyword
+    def switch_process(self, name: str | None = None) -> None:
+        """Have the case's later operations done by another process, whose events never merge.
+
+        With no name it is a new one. A name stands for the same process until the case ends, and
+        ``suite`` for Robot's own. Each process has its own open files.
+
+        | Make File         /a
+        | Switch Process
+        | Rename            /a    /b
+        | Switch Process    suite
+        """
+        self._context.session.switch_process("" if name == "suite" else name)
+
+    @keyword
+    def get_inode_number(self, path: str) -> int:
+        """Return the inode number of an entry. This is not an operation, and has no batch.
+
+        | ${root}    Get Inode Number    /
+        """
+        with self._context.session.judging():
+            return os.lstat(self._context.session.volume.real(path)).st_ino
 
     @keyword
     def operate_through_bind_mount(self) -> None:
-        """Make the rest of the case reach the volume through a second mount of it."""
-        with self._operation("Operate Through Bind Mount") as volume:
-            volume.enter_through_bind_mount()
+        """Make the rest of the case reach the volume through a second mount of it.
+
+        | Operate Through Bind Mount
+        | Make File    /file
+        """
+        session = self._context.session
+        with session.doing(operations.BIND_MOUNT()):
+            session.volume.enter_through_bind_mount()

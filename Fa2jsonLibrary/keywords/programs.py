@@ -5,12 +5,14 @@ from datetime import timedelta
 from robot.api import logger
 from robotlibcore import keyword
 
-from .. import replay, report
+from ..checks.tree import check_tree
+from ..contract.events import Event
 from ..errors import SetupError
-from ..text import command_line, ending, last_lines
+from ..text import last_lines
+from ..volume import operations
+from ..volume.snapshot import Snapshot, snapshot
+from ..workload.programs import run_tool
 from .context import Context
-
-_MOST_PROBLEMS = 10
 
 
 class ProgramKeywords:
@@ -18,7 +20,8 @@ class ProgramKeywords:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._before: replay.Snapshot = {}
+        self._before: Snapshot = {}
+        self._batches_since: list[list[Event]] = []
 
     @keyword
     def run_tool(
@@ -27,36 +30,32 @@ class ProgramKeywords:
         """Run a program, with no shell, in the volume's root.
 
         An argument of the form ``/a``, ``--option=/a`` or ``-o/a`` is mapped into the volume, and
-        one that leads out of it is refused. None of your environment but PATH is passed on;
-        run ``env`` to add to it.
+        one that leads out of it is refused. Write ``real:`` before a path of the machine's own.
+        None of your environment but PATH is passed on; run ``env`` to add to it.
 
         The program must succeed, or with ``fails=True`` it must not. It is killed after
         ``timeout``, by default ``${TIMEOUT}``.
 
-        | Run Tool | mv    | /dir_b | /dir_a/dir_b_moved |
-        | Run Tool | rmdir | /full  | fails=True         |
+        | Run Tool    cp       real:${SUITE SOURCE}    /copy.robot
+        | Run Tool    rmdir    /missing    fails=True
         """
-        session, command = self._context.session, command_line([program, *arguments])
+        session = self._context.session
         seconds = timeout.total_seconds() if timeout else session.settings.timeout
-        with self._context.operation(command):
-            [process] = session.start_tools([[program, *arguments]])
-            finished = session.sandbox.finish(process, seconds)
-            output = f"\n{last_lines(bytes(process.tail))}" if process.tail else ""
-            if not finished:
-                raise SetupError(f"The tool did not end within {seconds:g} s: {command}{output}")
-            if bool(process.status) != fails:
-                raise SetupError(f"The tool {ending(process.status or 0)}: {command}{output}")
-            if output:
-                logger.info(f"The tool's output ends with:{output}")
+        step = operations.RUN_TOOL().with_values(program, *arguments)
+        if output := run_tool(session, step, seconds, fails=fails):
+            logger.info(f"The tool's output ends with:\n{last_lines(output)}")
+        self._context.log_batch()
 
     @keyword
     def remember_tree(self) -> None:
-        """Note every name, mode, owner and content, for `Events Should Explain The Tree`."""
+        """Note every name, mode, owner and content, for `Events Should Explain The Tree`.
+
+        | Remember Tree
+        """
         session = self._context.session
-        if session.holding:
+        if session.state.batch_is_open:
             raise SetupError("Use `Remember Tree` before a batch is opened or the watcher paused.")
-        self._before = replay.snapshot(session.volume.root)
-        session.recording = []
+        self._before, self._batches_since = snapshot(session.volume.root), session.record_batches()
 
     @keyword
     def events_should_explain_the_tree(self) -> None:
@@ -66,20 +65,12 @@ class ProgramKeywords:
         content its CLOSE_WRITE, and every new mode or owner its ATTRIB. No event may name what
         was not there. This judges a program whose exact events you do not know.
 
-        | Remember Tree |
-        | Run Tool      | tar | -xf | /archive.tar |
-        | Events Should Explain The Tree |
+        | Remember Tree
+        | Run Tool    git    init    /project
+        | Events Should Explain The Tree
         """
-        session, last = self._context.session, self._context.batch
-        if not session.recording:
+        session, _ = self._context.session, self._context.batch
+        if not (self._batches_since and session.is_recording(self._batches_since)):
             raise SetupError("Use `Remember Tree` first, and then at least one operation.")
-        events = [event for batch in session.recording for event in batch.events]
-        problems = replay.unexplained(self._before, events, replay.snapshot(session.volume.root))
-        if problems:
-            shown = problems[:_MOST_PROBLEMS]
-            if len(problems) > len(shown):
-                shown.append(f"... {len(problems) - len(shown)} more")
-            listing = "".join(f"\n    {problem}" for problem in shown)
-            raise last.failure(
-                f"The events do not explain the tree:{listing}\n{report.received(events)}"
-            )
+        events = [event for batch in self._batches_since for event in batch]
+        session.judge(check_tree(self._before, events, snapshot(session.volume.root)))

@@ -2,60 +2,89 @@
 
 import os
 import signal
-import time
 
 from robotlibcore import keyword
 
-from ..errors import SetupError, UnsupportedError, WatcherError, WatcherExitError
-from ..text import command_line, ending, quoted
+from ..checks import life
+from ..contract.problems import Exited, Problem
+from ..errors import SetupError, UnsupportedError
+from ..reporting.message import message
+from ..text import quoted
+from ..verdict import WatcherError
+from ..volume import operations
 from .context import Context
-
-_NOISE_INTERVAL = 0.01
 
 
 class WatcherKeywords:
     """Pause, restart and signal the watcher. Each covers a wrapper script's children too."""
 
     def __init__(self, context: Context) -> None:
-        self._context = context
+        self._context, self._take = context, context.take
 
     @keyword
     def begin_batch(self) -> None:
-        """Make operations add up to one batch, with no markers between them, until `End Batch`."""
-        self._context.session.hold()
+        """Make operations add up to one batch, with no markers between them, until `End Batch`.
+
+        | Begin Batch
+        | Make File    /a
+        | Make File    /b
+        | End Batch
+        """
+        self._take(operations.BEGIN_BATCH())
 
     @keyword
     def end_batch(self) -> None:
-        """End the batch with a marker, and wait for it."""
-        self._context.session.release()
-        self._context.log_batch()
+        """End the batch of `Begin Batch` with a marker, and wait for it.
+
+        | Begin Batch
+        | Make File    /a
+        | End Batch
+        """
+        self._take(operations.END_BATCH())
 
     @keyword
     def pause_watcher(self) -> None:
-        """Stop the watcher with SIGSTOP. Operations add up to one batch until `Resume Watcher`."""
-        self._context.session.pause()
+        """Stop the watcher with SIGSTOP. Operations add up to one batch until `Resume Watcher`.
+
+        | Pause Watcher
+        | Make File    /a
+        | Resume Watcher
+        """
+        self._take(operations.PAUSE())
 
     @keyword
     def resume_watcher(self) -> None:
-        """Continue the watcher, and collect all that it reports of the pause as one batch."""
-        self._context.session.resume()
-        self._context.log_batch()
+        """Continue the watcher, and collect all that it reports of the pause as one batch.
+
+        | Pause Watcher
+        | Make Directory    /a
+        | Resume Watcher
+        | Events Should Be    CREATE|ONDIR    /a
+        """
+        self._take(operations.RESUME())
 
     @keyword
     def stop_reading(self) -> None:
-        """Leave the watcher's output unread. Operations add up until `Resume Reading`."""
-        self.begin_batch()
-        self._context.session.watcher.set_reading(reading=False)
+        """Leave the watcher's output unread. Operations add up until `Resume Reading`.
+
+        | Stop Reading
+        | Make Many Files    /    500    name_length=255
+        | Resume Reading
+        """
+        self._take(operations.STOP_READING())
 
     @keyword
-    def resume_reading(self) -> None:
+    def resume_reading(self) -> bool:
         """Wait until a full pipe has stalled the watcher, then read the batch.
 
-        If the pipe does not fill, the reading starts after ``${TIMEOUT}``.
+        If the pipe does not fill, the reading starts after ``${TIMEOUT}``. It returns whether the
+        pipe filled.
+
+        | Stop Reading
+        | Make Many Files    /    500    name_length=255
+        | ${filled}    Resume Reading
         """
-        self._context.session.watcher.wait_for_full_pipe()
-        self._context.session.watcher.set_reading(reading=True)
-        self.end_batch()
+        return bool(self._take(operations.RESUME_READING()))
 
     @keyword
     def restart_watcher(self, argument: str | None = None, folder: str | None = None) -> None:
@@ -64,94 +93,90 @@ class WatcherKeywords:
         ``argument`` spells the mountpoint another way, and ``folder`` is where the watcher
         starts. Both are real paths; see `Get Mountpoint`. The case is skipped if the command
         does not run from that folder at all, as when it names a module of the current one.
+
+        | Make Directory    /old
+        | Restart Watcher
         """
         session = self._context.session
         mountpoint = session.volume.mountpoint
         if os.path.realpath(os.path.join(folder or "", argument or mountpoint)) != mountpoint:
             raise SetupError(f"The argument {quoted(argument or '')} is not the mountpoint.")
         try:
-            session.start_watcher(argument, folder)
-        except WatcherExitError:
-            if folder:
+            session.restart(argument, folder)
+        except WatcherError as error:
+            if folder and isinstance(error.verdict.problem, Exited):
                 self._skip_unless_it_starts_in(folder)
             raise
 
     @keyword
     def remount_volume(self, folder_name: str) -> None:
-        """Start again with an empty volume, whose mountpoint has that last component."""
+        """Start again with an empty volume, whose mountpoint has that last component.
+
+        | Remount Volume    my disk
+        """
         if "/" in folder_name or folder_name in ("", ".", ".."):
             raise SetupError(f"{quoted(folder_name)} is not the name of a folder.")
-        self._context.session.mount(folder_name)
-        self._context.session.start_watcher()
+        self._context.session.remount(folder_name)
 
     @keyword
     def get_mountpoint(self) -> str:
-        """Return the real path of the volume. Only this run's processes can see the mount."""
+        """Return the real path of the volume. Only this run's processes can see the mount.
+
+        | ${mountpoint}    Get Mountpoint
+        | Restart Watcher    ${mountpoint}/
+        """
         return self._context.session.volume.mountpoint
 
     @keyword
     def watcher_should_exit_on_signal(self, name: str) -> None:
-        """Send a signal, such as ``TERM``, to the watcher's processes, and check that they end.
+        """Signal the watcher's processes, and check that they end and that none crashes.
 
-        For ``INT`` only the command itself must, since a shell makes background jobs ignore it.
+        For ``INT`` only the command itself must end, since a shell makes background jobs ignore it.
+
+        | Watcher Should Exit On Signal    TERM
         """
+        short = name.strip().upper().removeprefix("SIG")
+        if not (number := signal.Signals.__members__.get(f"SIG{short}")):
+            raise SetupError(f"{quoted(name)} is not the name of a signal, such as TERM or INT.")
         session = self._context.session
-        number = signal.Signals[f"SIG{name.upper().removeprefix('SIG')}"]
-        session.reusable = session.pristine = False
-        session.watcher.send_signal(number)
-        if not session.watcher.wait_for_exit(
-            session.settings.timeout, children_too=number != signal.SIGINT
-        ):
-            raise self._still_running(number.name)
+        session.note(operations.SIGNAL().with_values(short))
+        self._judge_its_end(session.watcher.end_with(number))
 
     @keyword
     def watcher_should_exit_when_its_reader_leaves(self) -> None:
-        """Close the watcher's output, keep causing events, and check that all its processes end."""
+        """Close the watcher's output, keep causing events, and check that all its processes end.
+
+        | Watcher Should Exit When Its Reader Leaves
+        """
         session = self._context.session
-        session.reusable = session.pristine = False
-        session.watcher.close_output()
-        deadline = time.monotonic() + session.settings.timeout
-        # In a pipeline, each stage learns of it only at its own next write.
-        while not session.watcher.wait_for_exit(_NOISE_INTERVAL):
-            if time.monotonic() > deadline:
-                raise self._still_running("its output was closed and more events followed")
-            session.barrier.make_noise()
+        session.note(operations.CLOSE_OUTPUT())
+        self._judge_its_end(life.check_exit_without_reader(session.watcher, session.volume.markers))
 
     @keyword
     def watcher_should_refuse(self, *arguments: str) -> None:
         """Run the watcher's command with these arguments, and check that it fails and says why.
 
         The arguments are mapped as for `Run Tool`.
+
+        | Watcher Should Refuse    /missing
         """
         session = self._context.session
         subject, timeout = session.settings.subject, session.settings.timeout
-        command = [*subject.command, *map(session.volume.tool_argument, arguments)]
-        process = session.sandbox.spawn(command, subject.environment(), os.getcwd())
-        if not session.sandbox.finish(process, timeout):
-            problem = f"was still running after {timeout:g} s"
-        elif not process.status:
-            problem = ending(0)
-        elif not process.tail.strip():
-            problem = f"{ending(process.status)} and printed nothing"
-        else:
-            return
-        raise WatcherError(
-            f"After: starting {command_line(command)}\n"
-            f"Expected: a message and a non-zero exit status\nReceived: it {problem}"
-        )
+        mapped = [session.volume.tool_argument(argument) for argument in arguments]
+        session.note(operations.START(*arguments).with_values(*subject.command, *mapped))
+        process = life.run_with(session.sandbox.tools, subject, mapped, timeout)
+        session.judge(life.check_refusal(process, timeout))
+
+    def _judge_its_end(self, problem: Problem | None) -> None:
+        try:
+            self._context.session.judge(problem)
+        finally:
+            self._context.session.kill_watcher()
 
     def _skip_unless_it_starts_in(self, folder: str) -> None:
         try:
-            self._context.session.start_watcher(folder=folder)
-        except WatcherExitError as failure:
-            raise UnsupportedError(
-                f"The command runs only from its own folder.\n{failure}"
-            ) from None
-
-    def _still_running(self, cause: str) -> WatcherError:
-        session = self._context.session
-        failure = session.watcher.failure(
-            f"The watcher was still running {session.settings.timeout:g} s after {cause}."
-        )
-        session.kill_watcher()
-        return failure
+            self._context.session.restart(folder=folder)
+        except WatcherError as error:
+            if isinstance(error.verdict.problem, Exited):
+                reason = f"The command runs only from its own folder.\n{message(error.verdict)}"
+                raise UnsupportedError(reason) from None

@@ -4,22 +4,24 @@ import functools
 import itertools
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from robot.api import logger
 from robotlibcore import keyword
 
-from ..errors import WatcherError
-from ..text import latest, printable
+from ..reporting.message import headline, message
+from ..reporting.robot_file import robot_file
+from ..reporting.symptoms import fault_key
+from ..verdict import Verdict, WatcherError, WorkloadFailure
+from ..volume.steps import Step
 from ..workload import generator
+from ..workload.model import History
 from ..workload.player import play
-from ..workload.script import script
 from ..workload.shrinker import Shrinker
-from ..workload.steps import Step
-from . import variables
-from .context import Context
+from .context import Context, DiagnosedError
 
 _PROGRESS_INTERVAL = 5
-_MOST_STEPS_SHOWN = 12
+_SHARE_FOR_AN_OLD_CAUSE = 1 / 6  # Of the default SHRINK_TIME.
 
 
 class WorkloadKeywords:
@@ -34,6 +36,8 @@ class WorkloadKeywords:
 
         It starts with a new volume and watcher. A failing history is shrunk for at most
         ``${SHRINK_TIME}``, shown in the message, and written beside log.html as a suite.
+
+        | Lockstep Workload Should Pass
         """
         self._run("lockstep", generator.lockstep)
 
@@ -42,48 +46,47 @@ class WorkloadKeywords:
         """Like `Lockstep Workload Should Pass`, but in runs with the watcher paused.
 
         Each run is checked for paths, loss, invention and order, allowing for kernel merging.
+
+        | Backlog Workload Should Pass
         """
         self._run("backlog", generator.backlog)
 
     def _run(self, name: str, generate: Callable[[int, int], Iterator[Step]]) -> None:
-        seed, count, shrink_time = variables.seed(), variables.operations(), variables.shrink_time()
+        settings = self._context.run.variables.workloads()
+        seed, count = settings.seed, settings.operations
         logger.info(f"Seed {seed}, {count:,} operations.")
-        player = functools.partial(play, self._context.session)
         steps = done = 0
         started = reported = time.monotonic()
         try:
-            for step in player(generate(seed, count)):
+            for step in play(self._context.session, generate(seed, count)):
                 steps, done = steps + 1, done + bool(step.paths)
                 if time.monotonic() - reported > _PROGRESS_INTERVAL:
                     reported = time.monotonic()
                     logger.console(f"\n{name}, seed {seed}: {done:,} of {count:,} ", newline=False)
-        except WatcherError as failure:
-            if not steps:
+        except WatcherError as error:
+            if error.verdict.at_start:
                 raise
-            logger.info(f"Before shrinking:\n{failure}")
             # The history is made again, because keeping it would make memory grow with its length.
             history = list(itertools.islice(generate(seed, count), steps))
-            shrinker = Shrinker(history, failure, player, shrink_time)
-            shrinker.shrink()
-            summary = f"The {name} workload with SEED:{seed} failed at operation {done:,}."
-            raise WatcherError(
-                f"{summary}\n{self._outcome(shrinker, name, seed, summary)}"
-            ) from None
+            raise self._shrunk(WorkloadFailure(name, seed, done), history, error.verdict) from None
         logger.info(f"Checked {done:,} operations in {time.monotonic() - started:.3f} s.")
 
-    def _outcome(self, shrinker: Shrinker, name: str, seed: int, summary: str) -> str:
-        if not shrinker.repeated:
-            why = "within SHRINK_TIME" if shrinker.out_of_time else "with a new volume and watcher"
-            return f"The failure did not repeat {why}, so it was not shrunk.\n{shrinker.failure}"
-        history, filesystem = shrinker.history, self._context.session.settings.filesystem.name
-        path = self._context.run.write_result(
-            f"{name}-{filesystem}-{seed}.robot", script(history, summary, filesystem)
-        )
-        shown = latest(history, _MOST_STEPS_SHOWN, "steps")
-        count = sum(bool(step.paths) for step in history)
-        limit = " before SHRINK_TIME ran out" if shrinker.out_of_time else ""
-        listing = "".join(f"\n    {line}" for line in shown)
-        return (
-            f"Shrunk to {count:,} operation{'s' * (count != 1)}{limit}, "
-            f"saved as {printable(str(path))}:{listing}\n{shrinker.failure}"
-        )
+    def _shrunk(self, failure: WorkloadFailure, history: History, verdict: Verdict) -> WatcherError:
+        session, run = self._context.session, self._context.run
+        logger.info(f"Before shrinking:\n{message(verdict)}")
+        # The cause is found first, so that it does not depend on how far shrinking gets.
+        session.abandon_case()
+        diagnosis = run.failures.doctor.diagnose(verdict, session)
+        settings, cause = run.variables.workloads(), diagnosis.cause
+        is_old = cause in run.failures.causes_seen or (run.known and run.known.has_cause(cause))
+        share = _SHARE_FOR_AN_OLD_CAUSE if is_old and settings.shrink_time_is_default else 1
+        shrinker = Shrinker(history, verdict, functools.partial(play, session), fault_key)
+        failure = replace(failure, ending=shrinker.shrink(settings.shrink_time * share))
+        if shrinker.repeated:
+            filesystem = session.settings.filesystem.name
+            text = robot_file(shrinker.history, headline(failure), filesystem)
+            path = run.write_result(f"{failure.workload}-{filesystem}-{failure.seed}.robot", text)
+            failure = replace(failure, shrunk=tuple(shrinker.history), saved_as=path)
+        if diagnosis.evidence is verdict:
+            diagnosis = diagnosis._replace(evidence=shrinker.verdict)
+        return DiagnosedError(replace(shrinker.verdict, workload=failure), diagnosis)

@@ -1,4 +1,4 @@
-"""The keeper: a process that starts programs for the run, and cleans up when the run is gone.
+"""A keeper: a process that starts programs for the run, and cleans up when the run is gone.
 
 Its standard input is a socket to the run. However the run ends, the socket closes. The keeper
 then kills all that it started, with their descendants, and releases the scratch folder.
@@ -10,12 +10,17 @@ import os
 import select
 import signal
 import socket
+import subprocess
 import sys
 
 from . import linux, processes
 
-MESSAGE_SIZE = 1 << 18
-STARTED, REFUSED, EXITED = range(3)
+STARTED, REFUSED, EXITED, NOTHING_MORE = range(4)
+
+
+class _Child(subprocess.Popen[bytes]):
+    def __del__(self) -> None:
+        """Leave it to `_report_exits`, which also waits for orphans."""
 
 
 def release(folder: str) -> None:
@@ -29,45 +34,45 @@ def release(folder: str) -> None:
 def _serve(channel: socket.socket) -> None:
     signalled, wake = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
     signal.set_wakeup_fd(wake)
-    for number in (signal.SIGCHLD, signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: None)  # Only the socket may end the keeper.
+    # Only the socket may end the keeper. And a child would inherit what Python, nohup or a
+    # background job ignores or blocks, whereas exec resets a handler.
+    ignored = [each for each in signal.valid_signals() if signal.getsignal(each) == signal.SIG_IGN]
+    for number in (*ignored, signal.SIGCHLD, signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: None)
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
     while True:
         ready, _, _ = select.select([channel.fileno(), signalled], [], [])
         if signalled in ready:
             os.read(signalled, 4096)
             _report_exits(channel)
         if channel.fileno() in ready:
-            request, outputs, _, _ = socket.recv_fds(channel, MESSAGE_SIZE, 2)
-            if not request:
+            message, descriptors, _, _ = socket.recv_fds(channel, 1, 4)
+            if not message:
                 return
-            channel.send(marshal.dumps(_spawn(request, outputs)))
+            reply = _spawn(*descriptors) if descriptors else (NOTHING_MORE, 0, 0)
+            channel.send(marshal.dumps(reply))
 
 
-def _spawn(request: bytes, outputs: list[int]) -> tuple[int, int, int]:
-    command, environment, folder, own_session = marshal.loads(request)
+def _spawn(request: int, *streams: int) -> tuple[int, int, int]:
+    with open(request, "rb") as file:
+        file.seek(0)
+        command, environment, folder = marshal.load(file)
+    stdin, stdout, stderr = streams
     try:
-        for descriptor in outputs:
-            os.set_inheritable(descriptor, False)
-        os.chdir(folder)
-        pid = os.posix_spawn(
-            command[0],
+        # Not posix_spawn: glibc's leaves two signals ignored in the child.
+        pid = _Child(
             command,
-            environment,
-            file_actions=[
-                (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
-                (os.POSIX_SPAWN_DUP2, outputs[0], 1),
-                (os.POSIX_SPAWN_DUP2, outputs[1], 2),
-            ],
-            # Python, nohup and background jobs all ignore signals, which a child would inherit.
-            setsigdef=signal.valid_signals(),
-            setsigmask=(),
-            **({"setsid": True} if own_session else {"setpgroup": 0}),
-        )
+            stdin=stdin,
+            stdout=stdout,
+            stderr=stderr,
+            env=environment,
+            cwd=folder,
+            start_new_session=True,
+        ).pid
     except OSError as error:
         return REFUSED, 0, error.errno or 0
     finally:
-        os.chdir("/")
-        for descriptor in outputs:
+        for descriptor in streams:
             os.close(descriptor)
     return STARTED, pid, 0
 
@@ -82,12 +87,13 @@ def _kill_descendants() -> None:
     with contextlib.suppress(ChildProcessError):
         while True:
             if not os.waitpid(-1, os.WNOHANG)[0]:
-                processes.send_signal(list(processes.descendants(os.getpid())), signal.SIGKILL)
+                processes.send_signal(processes.descendants(os.getpid()), signal.SIGKILL)
                 os.wait()
 
 
 def _main(folder: str) -> None:
     try:
+        os.chdir("/")
         linux.set_process_name(b"suite-keeper")  # Outlives a `killall python`.
         linux.adopt_orphans()
         linux.disable_huge_pages()  # They would hide a slow leak in the watcher.
@@ -100,4 +106,3 @@ def _main(folder: str) -> None:
 
 if __name__ == "__main__":
     _main(sys.argv[1])
-    os._exit(0)  # The run is waiting, and the interpreter has nothing to save.

@@ -2,7 +2,7 @@
 
 import ctypes
 import os
-import struct
+import signal
 
 _CLONE_NEWNS = 0x20000
 _MS_BIND = 0x1000
@@ -13,8 +13,9 @@ _UMOUNT_NOFOLLOW = 0x8
 _AT_FDCWD = -100
 _AT_SYMLINK_NOFOLLOW = 0x100
 _RENAME_EXCHANGE = 0x2
-_STATX_BTIME = 0x800
-_STATX = struct.Struct("=80xqI164x")  # Only stx_btime.
+_UTIME_NOW = (1 << 30) - 1
+_UTIME_OMIT = (1 << 30) - 2
+_PR_SET_PDEATHSIG = 1
 _PR_SET_NAME = 15
 _PR_SET_CHILD_SUBREAPER = 36
 _PR_SET_THP_DISABLE = 41
@@ -65,12 +66,19 @@ def exchange(first: str, second: str) -> None:
     _check(_libc.renameat2(_AT_FDCWD, one, _AT_FDCWD, other, _RENAME_EXCHANGE))
 
 
-def birth_time(path: str) -> float:
-    """Return when a file was created, or 0 where its filesystem does not say."""
-    result = ctypes.create_string_buffer(_STATX.size)
-    _check(_libc.statx(_AT_FDCWD, os.fsencode(path), _AT_SYMLINK_NOFOLLOW, _STATX_BTIME, result))
-    seconds, nanoseconds = _STATX.unpack(result.raw)
-    return float(seconds + nanoseconds / 1e9)
+def set_one_time(file: int | str, *, access: bool) -> None:
+    """Set only the access time, or only the modification time, to now. os.utime sets both."""
+    now, omit = (0, _UTIME_NOW), (0, _UTIME_OMIT)
+    times = (ctypes.c_long * 4)(*(now + omit if access else omit + now))
+    if isinstance(file, int):
+        _check(_libc.futimens(file, times))
+    else:
+        _check(_libc.utimensat(_AT_FDCWD, os.fsencode(file), times, _AT_SYMLINK_NOFOLLOW))
+
+
+def die_with_parent() -> None:
+    """Have the kernel kill this process when its parent ends."""
+    _prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
 
 
 def adopt_orphans() -> None:

@@ -4,9 +4,10 @@ import contextlib
 import os
 import resource
 import time
+from collections.abc import Iterator
 
 # Fields of /proc/PID/stat, counted from the one after the command name.
-_STATE, _CHILD_USER_TIME, _CHILD_SYSTEM_TIME, _START_TIME = 0, 13, 14, 19
+_STATE, _PARENT, _CHILD_USER_TIME, _CHILD_SYSTEM_TIME = 0, 1, 13, 14
 _TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
 
 
@@ -33,19 +34,39 @@ def can_list_children() -> bool:
     return os.path.exists("/proc/thread-self/children")
 
 
-def descendants(ancestor: int) -> dict[int, int]:
-    """Map each descendant of a process, parents first, to its session."""
-    sessions, pids = {}, [ancestor]
-    for parent in pids:
-        for thread in _list(f"/proc/{parent}/task"):
+def descendants(ancestor: int) -> list[int]:
+    """Return each descendant of a process, parents first."""
+    found: dict[int, None] = {}
+    parents = [ancestor]
+    for parent in parents:
+        threads = _list(f"/proc/{parent}/task")
+        if not threads and parent != ancestor:
+            parents.append(ancestor)  # It has gone, and may have left its children to the ancestor.
+        for thread in threads:
             for child in map(int, _read(f"/proc/{parent}/task/{thread}/children").split()):
-                try:
-                    if child not in sessions:
-                        sessions[child] = os.getsid(child)
-                        pids.append(child)
-                except ProcessLookupError:
-                    pids.append(ancestor)  # It may have left its children to the ancestor.
-    return sessions
+                if child not in found:
+                    found[child] = None
+                    parents.append(child)
+    return list(found)
+
+
+def ancestors() -> Iterator[int]:
+    """Yield this process's parent, the parent of that, and so on."""
+    pid = os.getppid()
+    while pid and (fields := _stat(pid)):
+        yield pid
+        pid = int(fields[_PARENT])
+
+
+def name_of(pid: int) -> str:
+    """Return the name that ps shows."""
+    return os.fsdecode(_read(f"/proc/{pid}/comm")).strip()
+
+
+def first_environment(pid: int) -> dict[str, str]:
+    """Return the environment that the process was started with."""
+    entries = os.fsdecode(_read(f"/proc/{pid}/environ")).split("\0")
+    return dict(entry.split("=", 1) for entry in entries if "=" in entry)
 
 
 def send_signal(pids: list[int], number: int) -> None:
@@ -59,6 +80,11 @@ def thread_states(pids: list[int]) -> set[str]:
     """Return the state letters of all threads: R running, S asleep, T stopped and so on."""
     threads = (f"{pid}/task/{thread}" for pid in pids for thread in _list(f"/proc/{pid}/task"))
     return {fields[_STATE].decode() for thread in threads if (fields := _stat(thread))}
+
+
+def all_asleep(pids: list[int]) -> bool:
+    """Return whether no thread is running, waiting for a CPU or waiting for a disk."""
+    return not thread_states(pids) & {"R", "D"}
 
 
 def open_descriptors(pid: int) -> int:
@@ -87,9 +113,3 @@ def cpu_seconds(pid: int) -> float:
         cpu_clock = ~pid << 3 | 2  # As clock_getcpuclockid(3) makes it.
         return time.clock_gettime(cpu_clock) + ticks / _TICKS_A_SECOND
     return 0
-
-
-def start_time(pid: int) -> float:
-    """Return when the process started, in seconds since the epoch, rounded down to a tick."""
-    boot = time.time() - time.clock_gettime(time.CLOCK_BOOTTIME)
-    return boot + int(_stat(pid)[_START_TIME]) / _TICKS_A_SECOND

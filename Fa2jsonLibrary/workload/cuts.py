@@ -4,10 +4,8 @@ import re
 import string
 from collections.abc import Container, Iterator
 
-from .model import Model, parent_of
-from .steps import OPERATIONS, PAUSE, RESTART, RESUME, Step
-
-History = list[Step]
+from ..volume.operations import BATCH_CLOSERS, BATCH_OPENERS, RESTART
+from .model import History, Model, parent_of
 
 _SHORT = 30  # Up to this length, every ending is tried.
 
@@ -15,11 +13,11 @@ _SHORT = 30  # Up to this length, every ending is tried.
 def keeping(history: History, kept: Container[int]) -> History:
     """Return the steps at those positions, each aimed at where its files are without the rest."""
     whole, part = Model(), Model()
-    twins = {whole.entries[""]: part.entries[""]}
+    counterparts = {whole.entries[""]: part.entries[""]}
 
     def paths_of(path: str) -> list[str]:
-        twin = twins.get(whole.entries[path]) if path in whole.entries else None
-        return [other for other, inode in part.entries.items() if inode is twin]
+        counterpart = counterparts.get(whole.entries[path]) if path in whole.entries else None
+        return [other for other, inode in part.entries.items() if inode is counterpart]
 
     def redirected(path: str, spare_name: int) -> str:
         parent = next(iter(paths_of(parent_of(path))), "")
@@ -33,13 +31,13 @@ def keeping(history: History, kept: Container[int]) -> History:
         if index not in kept:
             whole.apply(step)
             continue
-        moved = Step(step.keyword, tuple(redirected(path, index) for path in step.paths))
+        moved = step._replace(paths=tuple(redirected(path, index) for path in step.paths))
         creates = len(step.paths) == 1 and step.paths[0] not in whole.entries
         whole.apply(step)
         if part.apply(moved) is not None:
             result.append(moved)
             if creates:
-                twins[whole.entries[step.paths[0]]] = part.entries[moved.paths[0]]
+                counterparts[whole.entries[step.paths[0]]] = part.entries[moved.paths[0]]
     return result
 
 
@@ -50,18 +48,18 @@ def endings(history: History) -> Iterator[History]:
     for index, step in enumerate(history):
         length = len(history) - index
         # A long history is cut between batches, at lengths that halve.
-        due = index == last_batch or (not model.paused and length <= next_length)
+        due = index == last_batch or (not model.opener and length <= next_length)
         if index and (due or len(history) <= _SHORT):
-            starts.append((index, model.construction(), [PAUSE] if model.paused else []))
+            starts.append((index, model.construction(), [model.opener] if model.opener else []))
             next_length = length // 2
         model.apply(step)
-    for index, construction, pause in reversed(starts):
-        yield [*construction, *pause, *history[index:]]
-        if RESTART in history[:index]:
-            yield [*construction, RESTART, *pause, *history[index:]]
+    for index, construction, opener in reversed(starts):
+        yield [*construction, *opener, *history[index:]]
+        if RESTART() in history[:index]:
+            yield [*construction, RESTART(), *opener, *history[index:]]
 
 
-def biographies(history: History) -> Iterator[History]:
+def only_what_concerns_the_failure(history: History) -> Iterator[History]:
     """Yield only the steps that concern the files of the last batch."""
     model, concerned = Model(), []
     for step in history:
@@ -74,27 +72,27 @@ def biographies(history: History) -> Iterator[History]:
     )
 
 
-def without_a_keyword(history: History) -> Iterator[History]:
-    """Yield the history with no use of one keyword before its last batch."""
+def without_an_operation(history: History) -> Iterator[History]:
+    """Yield the history with no use of one operation before its last batch."""
     last_batch = _last_batch(history)
-    for keyword in OPERATIONS:
-        unwanted = {at for at, step in enumerate(history[:last_batch]) if step.keyword == keyword}
+    for operation in dict.fromkeys(step.operation for step in history if step.paths):
+        unwanted = {at for at in range(last_batch) if history[at].operation is operation}
         yield keeping(history, set(range(len(history))) - unwanted)
 
 
-def renamings(history: History) -> Iterator[History]:
+def with_a_plainer_name(history: History) -> Iterator[History]:
     """Yield the history with one name replaced by a letter."""
     names = {name for step in history for path in step.paths for name in path.split("/")[1:]}
     for letter in sorted(set(string.ascii_lowercase) - names)[:1]:
         for name in sorted(names):
             pattern = re.compile(f"/{re.escape(name)}(?=/|\\Z)")
             yield [
-                Step(step.keyword, tuple(pattern.sub(f"/{letter}", path) for path in step.paths))
+                step._replace(paths=tuple(pattern.sub(f"/{letter}", path) for path in step.paths))
                 for step in history
             ]
 
 
 def _last_batch(history: History) -> int:
-    if history[-1] != RESUME:
+    if history[-1].operation not in BATCH_CLOSERS:
         return len(history) - 1
-    return max(index for index, step in enumerate(history) if step == PAUSE)
+    return max(index for index, step in enumerate(history) if step.operation in BATCH_OPENERS)

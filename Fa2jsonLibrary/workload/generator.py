@@ -4,9 +4,13 @@ import itertools
 import random
 from collections.abc import Iterator
 
-from . import steps
+from ..volume import operations
+from ..volume.operations import PAUSE, RESTART, RESUME
+from ..volume.steps import Effect, Step
 from .model import Model
-from .steps import PAUSE, RESTART, RESUME, Step
+
+MOST_ENTRIES = 64
+_LONGEST_PATH = 3000  # Bytes. With the mountpoint, a path stays under PATH_MAX.
 
 # Few, so that they are reused; some are prefixes of others.
 _PLAIN_NAMES = ("a", "ab", "a.b", "b", "c", "d")
@@ -16,19 +20,19 @@ _AWKWARD_NAMES = (
     *("\n", "a\r", "\t", "\x01", "\x1b[0m", "\x7f", "\x85", "\u2028", "\ufeffa", "\uffff"),
     *("\u00e9", "e\u0301", "\u65e5\u672c", "\U0001f600", "x" * 255, "\u20ac" * 85),
 )
-_WEIGHTS = {
-    steps.MAKE_FILE: 4,
-    steps.WRITE: 6,
-    steps.CHANGE_MODE: 2,
-    steps.HARD_LINK: 5,
-    steps.SYMLINK: 1,
-    steps.DELETE_FILE: 10,
-    steps.MAKE_DIRECTORY: 5,
-    steps.DELETE_DIRECTORY: 14,
-    steps.RENAME: 12,
-    steps.EXCHANGE: 3,
+WEIGHTS = {
+    operations.MAKE_FILE: 4,
+    operations.WRITE: 6,
+    operations.CHANGE_MODE: 2,
+    operations.MAKE_HARD_LINK: 5,
+    operations.MAKE_SYMLINK: 1,
+    operations.DELETE_FILE: 10,
+    operations.MAKE_DIRECTORY: 5,
+    operations.DELETE_DIRECTORY: 14,
+    operations.RENAME: 12,
+    operations.EXCHANGE: 3,
 }
-_KEYWORDS = [keyword for keyword, weight in _WEIGHTS.items() for _ in range(weight)]
+_CHOICES = [operation for operation, weight in WEIGHTS.items() for _ in range(weight)]
 _RUN_LENGTHS = (2, 3, 5, 8, 13, 21, 34, 55)
 _BEFORE_RESTART = 60
 
@@ -51,18 +55,18 @@ def backlog(seed: int, count: int) -> Iterator[Step]:
     done = 0
     while done < count:
         length = min(generator.random.choice(_RUN_LENGTHS), count - done)
-        yield generator.take(PAUSE)
+        yield generator.take(PAUSE())
         yield from itertools.islice(generator, length)
-        yield generator.take(RESUME)
+        yield generator.take(RESUME())
         if done < _BEFORE_RESTART <= done + length < count:
-            yield generator.take(RESTART)
+            yield generator.take(RESTART())
         done += length
 
 
 class _Generator(Iterator[Step]):
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
-        self._model = Model()
+        self._model = Model(MOST_ENTRIES, _LONGEST_PATH)
         self._recent: list[str] = []
 
     def __next__(self) -> Step:
@@ -77,13 +81,14 @@ class _Generator(Iterator[Step]):
         return step
 
     def _propose(self) -> Step:
-        keyword = self.random.choice(_KEYWORDS)
-        if keyword in (steps.MAKE_FILE, steps.SYMLINK, steps.MAKE_DIRECTORY):
-            return Step(keyword, (self._new_path(),))
-        if keyword in (steps.HARD_LINK, steps.RENAME, steps.EXCHANGE):
-            exists = keyword == steps.EXCHANGE or self.random.random() < _CHANCE_OF_EXISTING_TARGET
-            return Step(keyword, (self._path(), self._path() if exists else self._new_path()))
-        return Step(keyword, (self._path(),))
+        operation = self.random.choice(_CHOICES)
+        effect = operation.effect
+        if effect is Effect.CREATES:
+            return operation(self._new_path())
+        if effect in (Effect.LINKS, Effect.RENAMES, Effect.EXCHANGES):
+            exists = effect is Effect.EXCHANGES or self.random.random() < _CHANCE_OF_EXISTING_TARGET
+            return operation(self._path(), self._path() if exists else self._new_path())
+        return operation(self._path())
 
     def _path(self) -> str:
         """Choose a path. Going back to recent ones makes deep trees, round trips and merges."""

@@ -1,32 +1,30 @@
 """A model of the tree, which says whether a step is valid and what the kernel reports for it."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ..events import ATTRIB, CLOSE_WRITE, CREATE, DELETE, ONDIR, RENAME, Expected
-from . import steps
-from .steps import PAUSE, RESTART, RESUME, Step
+from ..contract.events import Expected, is_below, moved
+from ..contract.masks import ATTRIB, ONDIR
+from ..volume import operations
+from ..volume.calls import FileType
+from ..volume.operations import BATCH_CLOSERS, BATCH_OPENERS, RESTART
+from ..volume.steps import Effect, Operation, Step
 
-MOST_ENTRIES = 64
-_LONGEST_PATH = 3000  # Bytes. With the mountpoint, a path stays under PATH_MAX.
-_CREATION_MASKS = {
-    steps.MAKE_FILE: CREATE | CLOSE_WRITE,
-    steps.MAKE_DIRECTORY: CREATE | ONDIR,
-    steps.SYMLINK: CREATE,
-}
+History = list[Step]
 
 
 @dataclass(eq=False)
 class Inode:
     """A file, symlink or directory. Hard links share one."""
 
-    made_by: str
+    made_by: Operation
     older_than_watcher: bool = False
 
     @property
     def ondir(self) -> int:
         """The ONDIR bit of its events."""
-        return _CREATION_MASKS[self.made_by] & ONDIR
+        return self.made_by.reports & ONDIR
 
 
 def parent_of(path: str) -> str:
@@ -35,113 +33,124 @@ def parent_of(path: str) -> str:
 
 
 class Model:
-    """The tree, and whether the watcher is paused.
+    """The tree, and the batch that is open.
 
-    While it is, two kinds of step count as invalid, because they leave a queue that another
+    In an open batch, two kinds of step count as invalid, because they leave a queue that another
     history would leave too: repeating a directory's rename, which the kernel drops, and renaming
     over a directory that has had events but that the watcher has never seen made.
     """
 
-    def __init__(self) -> None:
-        self.entries = {"": Inode(steps.MAKE_DIRECTORY)}
-        self.paused = False
+    def __init__(self, most_entries: float = math.inf, longest_path: float = math.inf) -> None:
+        self._most_entries, self._longest_path = most_entries, longest_path
+        self.entries = {"": Inode(operations.MAKE_DIRECTORY)}
+        self.opener: Step | None = None  # The step that began the open batch.
         self._queued_renames: set[tuple[Inode, str, Inode, str]] = set()
         self._mentioned: set[Inode] = set()
+
+    @property
+    def closer(self) -> Step | None:
+        """The step that ends the open batch."""
+        return self.opener and BATCH_CLOSERS[BATCH_OPENERS.index(self.opener.operation)]()
 
     def apply(self, step: Step) -> list[Expected] | None:
         """Take the step and return its events, or return None and change nothing."""
         if not step.paths:
-            return self._control(step)
+            return self._steer(step)
+        if step.paths == ("/",) and step.operation.effect is Effect.CHANGES:
+            return [Expected(step.operation.reports | ONDIR, step.paths)]
         if not all(self._can_hold(path) for path in step.paths):
             return None
-        involved = [*step.paths, *map(parent_of, step.paths)] if self.paused else []
+        involved = [*step.paths, *map(parent_of, step.paths)] if self.opener else []
         mentioned = [self.entries[path] for path in involved if path in self.entries]
-        events = (
-            self._move(step)
-            if step.keyword in (steps.RENAME, steps.EXCHANGE)
-            else self._change(step)
-        )
+        moves = step.operation.effect in (Effect.RENAMES, Effect.EXCHANGES)
+        events = self._move(step) if moves else self._change(step)
         if events:
             self._mentioned.update(mentioned)
         return events
 
-    def construction(self) -> list[Step]:
+    def construction(self) -> History:
         """Return the shortest history that makes this tree."""
         history, first_names = [], dict[Inode, str]()
         for path, inode in sorted(self.entries.items())[1:]:
             first = first_names.setdefault(inode, path)
-            made = Step(inode.made_by, (path,))
-            history.append(made if first == path else Step(steps.HARD_LINK, (first, path)))
+            linked = operations.MAKE_HARD_LINK(first, path)
+            history.append(inode.made_by(path) if first == path else linked)
         return history
 
-    def _control(self, step: Step) -> list[Expected] | None:
-        if self.paused != (step == RESUME):
+    def _steer(self, step: Step) -> list[Expected] | None:
+        if not (
+            step == self.closer if self.opener else step.operation in (*BATCH_OPENERS, RESTART)
+        ):
             return None
-        self.paused = step == PAUSE
+        self.opener = step if step.operation in BATCH_OPENERS else None
         self._queued_renames.clear()
         self._mentioned.clear()
-        if step == RESTART:
+        if step.operation is RESTART:
             for inode in self.entries.values():
                 inode.older_than_watcher = True
         return []
 
     def _can_hold(self, path: str) -> bool:
         parent = self.entries.get(parent_of(path))
-        return bool(path and parent and parent.ondir) and len(path.encode()) <= _LONGEST_PATH
+        return bool(path and parent and parent.ondir) and self._is_short(path)
+
+    def _is_short(self, path: str) -> bool:
+        return len(path.encode(errors="surrogateescape")) <= self._longest_path
 
     def _below(self, directory: str) -> list[str]:
-        prefix = directory + "/"
-        return [path for path in self.entries if path.startswith(prefix)]
+        return [path for path in self.entries if is_below(path, directory)]
 
     def _is_leaf(self, path: str) -> bool:
         return not (self.entries[path].ondir and self._below(path))
 
     def _change(self, step: Step) -> list[Expected] | None:
-        path = step.paths[-1]
-        mask = self._alter(step.keyword, path) if path in self.entries else self._create(step)
-        return [Expected(mask, (path,))] if mask else None
+        operation, path = step.operation, step.paths[-1]
+        inode = self.entries.get(path)
+        if not operation.reports or not (
+            self._alter(operation, path) if inode else self._add(step)
+        ):
+            return None
+        return [Expected(operation.reports | (inode.ondir if inode else 0), (path,))]
 
-    def _create(self, step: Step) -> int:
-        keyword, path, source = step.keyword, step.paths[-1], self.entries.get(step.paths[0])
-        if len(self.entries) > MOST_ENTRIES:
-            return 0
-        if keyword in _CREATION_MASKS:
-            self.entries[path] = Inode(keyword)
-            return _CREATION_MASKS[keyword]
-        if keyword == steps.HARD_LINK and source and not source.ondir:
-            self.entries[path] = source
-            return CREATE
-        return 0
+    def _add(self, step: Step) -> bool:
+        effect, source = step.operation.effect, self.entries.get(step.paths[0])
+        if len(self.entries) > self._most_entries:
+            return False
+        if effect is Effect.CREATES:
+            self.entries[step.paths[0]] = Inode(step.operation)
+        elif effect is Effect.LINKS and source and not source.ondir:
+            self.entries[step.paths[1]] = source
+        return step.paths[-1] in self.entries
 
-    def _alter(self, keyword: str, path: str) -> int:
+    def _alter(self, operation: Operation, path: str) -> bool:
         inode = self.entries[path]
-        deletion = steps.DELETE_DIRECTORY if inode.ondir else steps.DELETE_FILE
-        if keyword == steps.WRITE and inode.made_by == steps.MAKE_FILE:
-            return CLOSE_WRITE
-        if keyword == steps.CHANGE_MODE and inode.made_by != steps.SYMLINK:
-            return ATTRIB | inode.ondir
-        if keyword == deletion and self._is_leaf(path):
-            del self.entries[path]
-            return DELETE | inode.ondir
-        return 0
+        if operation.effect is Effect.WRITES:
+            return inode.made_by.makes is FileType.regular_file
+        if operation.effect is Effect.CHANGES:  # A change of mode would follow a symlink.
+            return (
+                operation is not operations.CHANGE_MODE or inode.made_by.makes != FileType.symlink
+            )
+        fits = operation.reports & ONDIR == inode.ondir and self._is_leaf(path)
+        return operation.effect is Effect.DELETES and fits and bool(self.entries.pop(path))
 
     def _move(self, step: Step) -> list[Expected] | None:
-        old, new = step.paths
+        (old, new), mask = step.paths, step.operation.reports
         source, target = self.entries.get(old), self.entries.get(new)
-        if source is None or old.startswith(f"{new}/") or new.startswith(f"{old}/"):
+        if source is None or is_below(old, new) or is_below(new, old):
             return None
         if source is target:
             return []  # The same name, or two links to one file: the kernel does nothing.
-        events = [Expected(RENAME | source.ondir, (old, new))]
-        if step.keyword == steps.EXCHANGE:
+        events = [Expected(mask | source.ondir, (old, new))]
+        exchange = step.operation.effect is Effect.EXCHANGES
+        if exchange:
             if target is None:
                 return None
-            events.append(Expected(RENAME | target.ondir, (new, old)))
+            events.append(Expected(mask | target.ondir, (new, old)))
         elif target and not self._can_replace(source, target, new):
             return None
         if not self._relocate(events):
             return None
-        if step.keyword == steps.RENAME and target and target.ondir:
+        if not exchange and target and target.ondir:
             # Its handle is already stale, so a watcher need not have a path for it.
             events.append(Expected(ATTRIB | ONDIR, (new,), optional=True))
         return events
@@ -155,13 +164,11 @@ class Model:
         for mask, (old, new), _ in renames:
             moves[old] = new
             if mask & ONDIR:
-                moves |= {path: new + path[len(old) :] for path in self._below(old)}
+                moves |= {path: moved(path, old, new) for path in self._below(old)}
                 keys.add((*self._place(old), *self._place(new)))
-        if keys & self._queued_renames or any(
-            len(new.encode()) > _LONGEST_PATH for new in moves.values()
-        ):
+        if keys & self._queued_renames or not all(map(self._is_short, moves.values())):
             return False
-        if self.paused:
+        if self.opener:
             self._queued_renames |= keys
         self.entries |= {new: self.entries.pop(old) for old, new in moves.items()}
         return True
@@ -177,10 +184,10 @@ def predict(history: Iterable[Step]) -> Iterator[tuple[Step, list[Expected] | No
     for step in history:
         if (events := model.apply(step)) is not None:
             batch += events
-            if model.paused or step == RESTART:
+            if model.opener or step.operation is RESTART:
                 yield step, None
             else:
                 yield step, batch
                 batch = []
-    if model.paused:
-        yield RESUME, batch
+    if model.closer:
+        yield model.closer, batch

@@ -3,24 +3,15 @@
 from collections.abc import Iterable, Iterator
 
 from ..session import Session
+from ..volume.steps import Step
 from .model import predict
-from .steps import OPERATIONS, PAUSE, RESTART, RESUME, Step
 
 
 def play(session: Session, history: Iterable[Step]) -> Iterator[Step]:
     """Yield each step just before taking it, on a new volume with a new watcher."""
     session.renew()
-    root = session.volume.root
     for step, expected in predict(history):
         yield step
-        if step == PAUSE:
-            session.pause()
-        elif step == RESUME:
-            session.resume()
-        elif step == RESTART:
-            session.start_watcher()
-        else:
-            with session.operation(str(step)):
-                OPERATIONS[step.keyword](*[root + path for path in step.paths])
+        session.take(step)
         if expected is not None:
-            session.batch.check(expected)
+            session.judge(session.batch.check_exact(expected))

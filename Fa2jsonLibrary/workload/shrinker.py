@@ -1,51 +1,53 @@
-"""Cut a failing history down to a short one that still fails."""
+"""Cut a failing history down to a short one that shows the same fault."""
 
 import itertools
 import string
 import time
 from collections.abc import Callable, Iterable, Iterator
 
-from ..errors import WatcherError
+from ..verdict import Ending, Verdict, WatcherError
+from ..volume.steps import Step
 from . import cuts
-from .cuts import History
-from .model import predict
-from .steps import Step
+from .model import History, predict
 
 # Plays a history from scratch, yielding each step before it is taken.
 Player = Callable[[Iterable[Step]], Iterator[Step]]
 
 
-class _OutOfTimeError(Exception):
-    pass
+class _StopError(Exception):
+    def __init__(self, ending: Ending) -> None:
+        self.ending = ending
 
 
 class Shrinker:
-    """Holds the smallest history that is known to fail, and its failure."""
+    """Holds the smallest history that is known to show a fault, and its verdict."""
 
     def __init__(
-        self, history: History, failure: WatcherError, play: Player, seconds: float
+        self, history: History, verdict: Verdict, play: Player, fault: Callable[[Verdict], object]
     ) -> None:
-        self.history, self.failure = _valid(history), failure
-        self.repeated = self.out_of_time = False
-        self._play = play
-        self._deadline = time.monotonic() + seconds
-        self._passing: set[int] = set()
+        """``fault`` tells faults apart. A history that shows another is no use."""
+        self.history, self.verdict = _valid(history), verdict
+        self.repeated = False
+        self._play, self._fault = play, fault
+        self._deadline = 0.0
+        self._useless: set[int] = set()
 
-    def shrink(self) -> None:
+    def shrink(self, seconds: float) -> Ending:
         """Shrink until nothing more can go, or time is up."""
+        self._deadline = time.monotonic() + seconds
         try:
             # A small part usually fails too, which saves playing a long history again.
-            quick = itertools.chain(cuts.biographies(self.history), cuts.endings(self.history))
-            if not self._try_each(quick) and not self._fails(self.history):
-                return
-            smallest = None
+            relevant = cuts.only_what_concerns_the_failure
+            quick = itertools.chain(relevant(self.history), cuts.endings(self.history))
+            smallest = None if self._try_each(quick) or self._fails(self.history) else self.history
             while smallest != self.history:
                 smallest = self.history
-                self._exhaust(cuts.biographies, cuts.without_a_keyword)
+                self._exhaust(relevant, cuts.without_an_operation)
                 self._remove_stretches()
-                self._exhaust(cuts.endings, cuts.renamings)
-        except _OutOfTimeError:
-            self.out_of_time = True
+                self._exhaust(cuts.endings, cuts.with_a_plainer_name)
+        except _StopError as stop:
+            return stop.ending
+        return Ending.FINISHED
 
     def _exhaust(self, *ways: Callable[[History], Iterator[History]]) -> None:
         for cut in ways:
@@ -68,23 +70,24 @@ class Shrinker:
 
     def _check_time(self) -> None:
         if time.monotonic() > self._deadline:
-            raise _OutOfTimeError
+            raise _StopError(Ending.OUT_OF_TIME)
 
     def _fails(self, history: History) -> bool:
         key = hash(tuple(history))
-        if key in self._passing or not history:
+        if key in self._useless or not history:
             return False
         played = []
         try:
             for step in self._play(history):
                 self._check_time()
                 played.append(step)
-        except WatcherError as failure:
-            if not played:  # The watcher did not start, which says nothing of this history.
-                raise _OutOfTimeError from None
-            self.history, self.failure, self.repeated = _valid(played), failure, True
-            return True
-        self._passing.add(key)
+        except WatcherError as error:
+            if error.verdict.at_start:  # That says nothing of this history.
+                raise _StopError(Ending.NO_RESTART) from None
+            if self._fault(error.verdict) == self._fault(self.verdict):
+                self.history, self.verdict, self.repeated = _valid(played), error.verdict, True
+                return True
+        self._useless.add(key)
         return False
 
 

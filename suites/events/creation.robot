@@ -13,7 +13,7 @@ Test Tags           events    create
 
 *** Test Cases ***
 Touching A New File Reports Three Bits
-    Run Tool    touch    /file
+    Touch File    /file
     Events Should Be    CREATE|ATTRIB|CLOSE_WRITE    /file
 
 Writing A New File Reports CREATE And CLOSE_WRITE
@@ -38,15 +38,19 @@ Opening An Existing File With O_CREAT Creates Nothing
     No Events Should Be Reported
 
 New Tree Is Reported At Every Level, Parents First
-    Run Tool    mkdir    -p    /a/b/c
+    [Tags]    unsteady
+    Make Directory    /a/b/c    parents=True
     Events Should Be    CREATE|ONDIR    /a
     ...    CREATE|ONDIR    /a/b
     ...    CREATE|ONDIR    /a/b/c
-    New File Should Be Reported    /a/b/c/file
+    Make File And Check    /a/b/c/file
 
 Files Of One Name In Two Directories Are Both Reported
     Make Directories    /a    /b
-    Run Tool    touch    /a/file    /b/file
+    Begin Batch
+    Touch File    /a/file
+    Touch File    /b/file
+    End Batch
     Events Should Be    CREATE|ATTRIB|CLOSE_WRITE    /a/file
     ...    CREATE|ATTRIB|CLOSE_WRITE    /b/file
 
@@ -63,18 +67,18 @@ File Made By Another User Is Reported
     Require Real Root    running a program as another user
     Make Directory    /shared
     Change Mode    /shared    777
-    Run Tool    setpriv    --reuid=65534    mkfifo    shared/fifo
-    Events Should Be    CREATE    /shared/fifo
+    Run Tool    setpriv    --reuid=65534    ln    -s    nowhere    shared/link
+    Events Should Be    CREATE    /shared/link
 
 File In A Directory Without Permissions Is Reported
     Make Directory    /locked
     Change Mode    /locked    000
-    New File Should Be Reported    /locked/file
+    Make File And Check    /locked/file
 
 File In A Directory Older Than The Watcher Is Reported
     Make Directories    /a    /a/b    /a/b/c
     Restart Watcher
-    New File Should Be Reported    /a/b/c/file
+    Make File And Check    /a/b/c/file
 
 Each Of Many Directories Keeps Its Own Path
     [Documentation]    There are more directories than a small cache holds.

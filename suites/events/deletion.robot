@@ -14,7 +14,7 @@ Test Tags           events    delete
 *** Test Cases ***
 Deleting A Nested File Reports DELETE Alone
     Make Directory    /dir
-    Make Files    /dir/file
+    Make File    /dir/file
     Delete File    /dir/file
     Events Should Be    DELETE    /dir/file
 
@@ -24,19 +24,19 @@ Deleting A Nested Directory Reports DELETE And ONDIR Alone
     Events Should Be    DELETE|ONDIR    /a/b
 
 Deleting A File Older Than The Watcher Is Reported
-    Make Files    /file
+    Make File    /file
     Restart Watcher
     Delete File    /file
     Events Should Be    DELETE    /file
 
 Deleting An Open File Is Reported Before Its Close
-    Make Files    /file
+    Make File    /file
     Open File    /file
     Delete File    /file
     Events Should Be    DELETE    /file
 
 Closing A Deleted File Reports The Name That It Had
-    Make Files    /file
+    Make File    /file
     Open File    /file
     Delete File    /file
     Close File    /file
@@ -51,9 +51,9 @@ Deleting An Open Directory Reports Its Exact Name
     No Events Should Be Reported
 
 Recreated File Is Reported Again
-    Make Files    /file
+    Make File    /file
     Delete File    /file
-    New File Should Be Reported    /file
+    Make File And Check    /file
     Delete File    /file
     Events Should Be    DELETE    /file
 
@@ -62,29 +62,35 @@ Recreated Directory Is Watched Again
     Delete Directory    /dir
     Make Directory    /dir
     Events Should Be    CREATE|ONDIR    /dir
-    New File Should Be Reported    /dir/file
+    Make File And Check    /dir/file
 
 Directory That Reuses An Inode Has Its Own Path
+    [Documentation]    No marker comes between the two directories, or it would take the inode.
     Make Directories    /parent    /parent/first
-    Make Files    /parent/first/file
+    ${first}    Get Inode Number    /parent/first
+    Make File    /parent/first/file
     Delete File    /parent/first/file
+    Begin Batch
     Delete Directory    /parent/first
     Make Directory    /parent/second
-    New File Should Be Reported    /parent/second/file
+    End Batch
+    ${second}    Get Inode Number    /parent/second
+    Skip If    ${first} != ${second}    The filesystem did not reuse the inode number.
+    Make File And Check    /parent/second/file
 
 File In The Place Of A Directory Has No ONDIR
     Make Directory    /name
     Delete Directory    /name
-    New File Should Be Reported    /name
+    Make File And Check    /name
 
 Directory In The Place Of A File Has ONDIR
-    Make Files    /name
+    Make File    /name
     Delete File    /name
     Make Directory    /name
     Events Should Be    CREATE|ONDIR    /name
 
 Deleting A Directory Leaves A Longer Name Watched
     Make Directories    /a    /ab
-    Make Files    /ab/1
+    Make File    /ab/1
     Delete Directory    /a
-    New File Should Be Reported    /ab/2
+    Make File And Check    /ab/2

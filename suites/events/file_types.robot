@@ -1,6 +1,6 @@
 *** Settings ***
 Documentation       Every type of entry is made, changed, renamed and deleted alike.
-...                 A watcher that opens its subjects stalls on some.
+...                 A watcher that opens what it reports stalls on some.
 
 Resource            ../../resources/fa2json.resource
 
@@ -8,7 +8,7 @@ Suite Setup         Set Up Suite
 Suite Teardown      Close Session
 Test Setup          Begin Case
 Test Teardown       End Case
-Test Template       Life Of An Entry Should Be Reported
+Test Template       Check The Life Of An Entry
 
 Test Tags           events    file-types
 
@@ -24,13 +24,13 @@ Block Device        block device
 
 
 *** Keywords ***
-Life Of An Entry Should Be Reported
+Check The Life Of An Entry
     [Documentation]    Checks each event in the life of one entry.
     [Arguments]    ${kind}    ${ondir}=${EMPTY}
     Make Entry    /entry    ${kind}
     Events Should Be    CREATE${ondir}    /entry
     Set Times    /entry
     Events Should Be    ATTRIB${ondir}    /entry
-    Rename Should Be Reported    /entry    /renamed    RENAME${ondir}
-    Run Tool    rm    --dir    /renamed
+    Rename And Check    /entry    /renamed    RENAME${ondir}
+    Delete Tree    /renamed
     Events Should Be    DELETE${ondir}    /renamed

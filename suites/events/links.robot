@@ -13,7 +13,7 @@ Test Tags           events    links
 
 *** Test Cases ***
 Making A Hard Link Reports CREATE Of The New Name Alone
-    Make Files    /file
+    Make File    /file
     Make Hard Link    /file    /link
     Events Should Be    CREATE    /link
 
@@ -38,24 +38,24 @@ Deleting One Of Two Links Reports That Name Alone
 
 Renaming One Link Leaves The Other Its Name
     Make Two Links
-    Rename Should Be Reported    /a/file    /a/renamed
+    Rename And Check    /a/file    /a/renamed
     Write To File    /b/link
     Events Should Be    CLOSE_WRITE    /b/link
 
 Symlink To A File Is Reported Under Its Own Name
-    [Template]    Symlink Should Keep Its Own Name
+    [Template]    Check The Life Of A Symlink
     dir/file
 
 Symlink To A Directory Has No ONDIR
-    [Template]    Symlink Should Keep Its Own Name
+    [Template]    Check The Life Of A Symlink
     /dir
 
 Symlink To Itself Is Reported Under Its Own Name
-    [Template]    Symlink Should Keep Its Own Name
+    [Template]    Check The Life Of A Symlink
     link
 
 Change Of Mode Through A Symlink Names The Target
-    Make Files    /file
+    Make File    /file
     Make Symlink    /link    file
     Change Mode    /link
     Events Should Be    ATTRIB    /file
@@ -71,18 +71,18 @@ File Made Through A Symlinked Directory Has Its Real Path
 Make Two Links
     [Documentation]    Makes /a/file and /b/link, which are one file.
     Make Directories    /a    /b
-    Make Files    /a/file
+    Make File    /a/file
     Make Hard Link    /a/file    /b/link
 
-Symlink Should Keep Its Own Name
+Check The Life Of A Symlink
     [Documentation]    Makes, changes, renames and deletes a symlink to the target.
     [Arguments]    ${target}
     Make Directory    /dir
-    Make Files    /dir/file
+    Make File    /dir/file
     Make Symlink    /link    ${target}
     Events Should Be    CREATE    /link
     Set Times    /link
     Events Should Be    ATTRIB    /link
-    Rename Should Be Reported    /link    /renamed
+    Rename And Check    /link    /renamed
     Delete File    /renamed
     Events Should Be    DELETE    /renamed

@@ -19,7 +19,7 @@ Changing The Mode Of The Root Names The Mountpoint
 Operation Through A Bind Mount Is Reported Under The Mountpoint
     Make Directory    /dir
     Operate Through Bind Mount
-    New File Should Be Reported    /dir/file
+    Make File And Check    /dir/file
 
 Operation On A Nested Mount Is Silent
     Mount Another Filesystem    /nested
@@ -28,21 +28,21 @@ Operation On A Nested Mount Is Silent
 
 Moving A File Off The Filesystem Reports DELETE
     Mount Another Filesystem    /nested
-    Make Files    /file
+    Make File    /file
     Run Tool    mv    /file    /nested/file
     Events Should Be    DELETE    /file
 
 Directory Is Watched After A Mount On It Has Gone
     Mount Another Filesystem    /nested
     Run Tool    umount    --no-mtab    /nested
-    New File Should Be Reported    /nested/file
+    Make File And Check    /nested/file
 
 Mountpoint With An Awkward Name Is Spelt Exactly
     [Tags]    names
     Remount Volume    my "disk" \\ 100%s \xe9\t(1)+
     Make Directory    /dir
-    New File Should Be Reported    /dir/old
-    Rename Should Be Reported    /dir/old    /new
+    Make File And Check    /dir/old
+    Rename And Check    /dir/old    /new
 
 
 *** Keywords ***

@@ -7,7 +7,7 @@ Suite Setup         Set Up Suite
 Suite Teardown      Close Session
 Test Setup          Begin Case
 Test Teardown       End Case
-Test Template       Name Should Be Reported Exactly
+Test Template       Use The Name Everywhere And Check
 
 Test Tags           events    names
 
@@ -77,7 +77,7 @@ Noncharacters                       \ufffe\uffff
 
 
 *** Keywords ***
-Name Should Be Reported Exactly
+Use The Name Everywhere And Check
     [Documentation]    Uses the name in every position of every kind of event.
     ...    The paths are joined in Python, because Robot would normalise them to NFC.
     [Arguments]    ${name}
@@ -87,10 +87,10 @@ Name Should Be Reported Exactly
     Events Should Be    CREATE|ONDIR    ${top}
     Change Mode    ${top}
     Events Should Be    ATTRIB|ONDIR    ${top}
-    New File Should Be Reported    ${nested}
-    Rename Should Be Reported    ${top}    /plain    RENAME|ONDIR
-    Rename Should Be Reported    ${in_plain}    /plain/file
-    Rename Should Be Reported    /plain    ${top}    RENAME|ONDIR
-    Rename Should Be Reported    ${plain_file}    ${nested}
+    Make File And Check    ${nested}
+    Rename And Check    ${top}    /plain    RENAME|ONDIR
+    Rename And Check    ${in_plain}    /plain/file
+    Rename And Check    /plain    ${top}    RENAME|ONDIR
+    Rename And Check    ${plain_file}    ${nested}
     Delete File    ${nested}
     Events Should Be    DELETE    ${nested}

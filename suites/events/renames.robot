@@ -13,36 +13,36 @@ Test Tags           events    rename
 
 *** Test Cases ***
 Renaming A File Reports RENAME Alone
-    Make Files    /old
-    Rename Should Be Reported    /old    /new
+    Make File    /old
+    Rename And Check    /old    /new
 
 Moving A File Up Gives Each Side Its Own Parent
     Make Directory    /dir
-    Make Files    /dir/old
-    Rename Should Be Reported    /dir/old    /new
+    Make File    /dir/old
+    Rename And Check    /dir/old    /new
 
 Moving A File Down Gives Each Side Its Own Parent
     Make Directories    /a    /a/b
-    Make Files    /old
-    Rename Should Be Reported    /old    /a/b/new
+    Make File    /old
+    Rename And Check    /old    /a/b/new
 
 Moving A File Across Under The Same Name Is A Rename
     Make Directories    /a    /b
-    Make Files    /a/file
-    Rename Should Be Reported    /a/file    /b/file
+    Make File    /a/file
+    Rename And Check    /a/file    /b/file
 
 Changing Only The Case Of A Name Is A Rename
-    Make Files    /file
-    Rename Should Be Reported    /file    /FILE
+    Make File    /file
+    Rename And Check    /file    /FILE
 
 Renaming Over A File Reports No DELETE
     Make Files    /old    /new
-    Rename Should Be Reported    /old    /new
+    Rename And Check    /old    /new
 
 Renaming A Full Directory Reports Nothing Of Its Contents
     Make Directories    /old    /old/dir
     Make Files    /old/file    /old/dir/file
-    Rename Should Be Reported    /old    /new    RENAME|ONDIR
+    Rename And Check    /old    /new    RENAME|ONDIR
 
 Renaming Over An Empty Directory Reports No DELETE
     [Documentation]    The replaced directory's ATTRIB may have no path, as its handle is stale.
@@ -52,10 +52,10 @@ Renaming Over An Empty Directory Reports No DELETE
     ...    optional ATTRIB|ONDIR    /new
 
 Renaming Back And Forth Is Reported Each Time
-    Make Files    /a
-    Rename Should Be Reported    /a    /b
-    Rename Should Be Reported    /b    /a
-    Rename Should Be Reported    /a    /b
+    Make File    /a
+    Rename And Check    /a    /b
+    Rename And Check    /b    /a
+    Rename And Check    /a    /b
 
 Exchanging Two Files Reports Two Renames
     Make Files    /a    /b
@@ -70,7 +70,7 @@ Exchanging Two Directories Reports Two Renames
     ...    RENAME|ONDIR    /parent/b    /a
 
 ONDIR Follows Each Side Of An Exchange
-    Make Files    /file
+    Make File    /file
     Make Directory    /dir
     Exchange    /file    /dir
     Events Should Be    RENAME    /file    /dir
@@ -78,20 +78,21 @@ ONDIR Follows Each Side Of An Exchange
 
 Moving Between Directories Older Than The Watcher Has Both Paths
     Make Directories    /a    /b
-    Make Files    /a/old
+    Make File    /a/old
     Restart Watcher
-    Rename Should Be Reported    /a/old    /b/new
+    Rename And Check    /a/old    /b/new
 
 File Is Still Watched After Atomic Saves
     FOR    ${_}    IN RANGE    3
-        New File Should Be Reported    /temporary
-        Rename Should Be Reported    /temporary    /file
+        Make File And Check    /temporary
+        Rename And Check    /temporary    /file
     END
     Write To File    /file
     Events Should Be    CLOSE_WRITE    /file
 
 Editing In Place Is One New File And One Rename
-    Make Files    /file
+    [Tags]    unsteady
+    Make File    /file    text
     Remember Tree
     Run Tool    sed    -i    s/text/edited/    /file
     Events Should Explain The Tree

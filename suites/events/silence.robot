@@ -13,50 +13,50 @@ Test Tags           events    silence
 
 *** Test Cases ***
 Reading A File Is Silent
-    Make Files    /file
+    Make File    /file    text
     Run Tool    cat    /file
     No Events Should Be Reported
 
 Listing A Tree Is Silent
     Make Directory    /dir
-    Make Files    /dir/file
+    Make File    /dir/file
     Run Tool    ls    -lR    /
     No Events Should Be Reported
 
 Truncating By Path Is Silent
-    Make Files    /file
+    Make File    /file    text
     Truncate By Path    /file
     No Events Should Be Reported
 
 Setting The Modification Time Without Opening Is Silent
-    Make Files    /file
-    Run Tool    touch    -c    -m    /file
+    Make File    /file
+    Set Times    /file    modification
     No Events Should Be Reported
 
 Renaming A File Onto Itself Is Silent
-    Make Files    /file
+    Make File    /file
     Rename    /file    /file
     No Events Should Be Reported
 
 Renaming A Link Onto Another Link To The Same File Is Silent
-    Make Files    /file
+    Make File    /file
     Make Hard Link    /file    /link
     Rename    /file    /link
     No Events Should Be Reported
 
 Failed Creation Is Silent
     Make Directory    /dir
-    Run Tool    mkdir    /dir    fails=True
+    Attempt    Make Directory    /dir
     No Events Should Be Reported
 
 Failed Removal Is Silent
     Make Directories    /dir    /dir/inside
-    Run Tool    rmdir    /dir    fails=True
+    Attempt    Delete Directory    /dir
     No Events Should Be Reported
 
 Failed Rename Is Silent
     Make Directories    /a    /b    /b/inside
-    Run Tool    mv    -T    /a    /b    fails=True
+    Attempt    Rename    /a    /b
     No Events Should Be Reported
 
 Files That Exist At The Start Are Not Reported
@@ -67,7 +67,7 @@ Files That Exist At The Start Are Not Reported
 
 Nothing Trails An Operation That Was Reported
     Make Directory    /dir
-    Make Files    /dir/old
+    Make File    /dir/old
     Rename    /dir/old    /dir/new
     Run Tool    true
     No Events Should Be Reported

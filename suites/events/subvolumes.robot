@@ -19,16 +19,16 @@ Creating A Subvolume Reports A New Directory
 File In A Subvolume Is Reported
     Make Subvolume
     Make Directory    /subvolume/dir
-    New File Should Be Reported    /subvolume/dir/file
+    Make File And Check    /subvolume/dir/file
 
 Snapshot Is Not Mistaken For Its Original
     [Documentation]    The two have the same inode numbers.
     Make Subvolume
     Make Directory    /subvolume/dir
-    Make Files    /subvolume/dir/1
+    Make File    /subvolume/dir/1
     Run Tool    btrfs    subvolume    snapshot    /subvolume    /snapshot
     Events Should Be    CREATE|ONDIR    /snapshot
-    New File Should Be Reported    /snapshot/dir/2
+    Make File And Check    /snapshot/dir/2
 
 Deleting A Subvolume Reports A Removed Directory
     Make Subvolume

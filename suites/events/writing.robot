@@ -13,54 +13,54 @@ Test Tags           events    write
 
 *** Test Cases ***
 Appending Reports CLOSE_WRITE Alone
-    Make Files    /file
+    Make File    /file
     Write To File    /file
     Events Should Be    CLOSE_WRITE    /file
 
 Write Is Reported At The Close
-    [Template]    Call Should Be Reported At The Close
+    [Template]    Make The Call And Check The Close
     write
 
 Ftruncate Is Reported At The Close
-    [Template]    Call Should Be Reported At The Close
+    [Template]    Make The Call And Check The Close
     ftruncate
 
 Fallocate Is Reported At The Close
-    [Template]    Call Should Be Reported At The Close
+    [Template]    Make The Call And Check The Close
     fallocate
 
 Fsync Is Reported At The Close
-    [Template]    Call Should Be Reported At The Close
+    [Template]    Make The Call And Check The Close
     fsync
 
 Opening For Writing Without Writing Reports CLOSE_WRITE
-    Make Files    /file
+    Make File    /file
     Open File    /file
     Close File    /file
     Events Should Be    CLOSE_WRITE    /file
 
 Truncating To Nothing Reports CLOSE_WRITE
-    Make Files    /file
-    Run Tool    truncate    -s    0    /file
+    Make File    /file    text
+    Resize File    /file    0
     Events Should Be    CLOSE_WRITE    /file
 
 Growing A File Past 4 GiB Reports CLOSE_WRITE
-    Make Files    /file
-    Run Tool    truncate    -s    5G    /file
+    Make File    /file
+    Resize File    /file    5_000_000_000
     Events Should Be    CLOSE_WRITE    /file
 
 Setting The Access Time Alone Reports CLOSE_WRITE
-    Make Files    /file
-    Run Tool    touch    -a    /file
+    Make File    /file
+    Touch File    /file    access
     Events Should Be    CLOSE_WRITE    /file
 
 Setting The Modification Time Alone Reports CLOSE_WRITE
-    Make Files    /file
-    Run Tool    touch    -m    /file
+    Make File    /file
+    Touch File    /file    modification
     Events Should Be    CLOSE_WRITE    /file
 
 Write Through A Mapping Is Reported When It Is Unmapped
-    Make Files    /file
+    Make File    /file    text
     Open File    /file    read write
     Write Through Mapping    /file
     No Events Should Be Reported
@@ -68,7 +68,7 @@ Write Through A Mapping Is Reported When It Is Unmapped
     Events Should Be    CLOSE_WRITE    /file
 
 Only The Last Close Of A Duplicated Descriptor Is Reported
-    Make Files    /file
+    Make File    /file
     Open File    /file
     Duplicate Open File    /file
     Close File    /file
@@ -77,7 +77,7 @@ Only The Last Close Of A Duplicated Descriptor Is Reported
     Events Should Be    CLOSE_WRITE    /file
 
 File Opened Twice Reports Each Close
-    Make Files    /file
+    Make File    /file
     Open File    /file
     Open File    /file
     Close File    /file
@@ -92,7 +92,7 @@ File Opened Before The Watcher Started Reports Its Close
     Events Should Be    CLOSE_WRITE    /file
 
 File Written Again And Again Is Reported Each Time
-    Make Files    /file
+    Make File    /file
     FOR    ${_}    IN RANGE    50
         Write To File    /file
         Events Should Be    CLOSE_WRITE    /file
@@ -100,10 +100,10 @@ File Written Again And Again Is Reported Each Time
 
 
 *** Keywords ***
-Call Should Be Reported At The Close
+Make The Call And Check The Close
     [Documentation]    The call itself is silent.
     [Arguments]    ${call}
-    Make Files    /file
+    Make File    /file
     Open File    /file
     Use Open File    /file    ${call}
     No Events Should Be Reported

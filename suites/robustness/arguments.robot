@@ -15,29 +15,29 @@ Test Tags           robustness    arguments
 *** Test Cases ***
 Trailing Slash Does Not Leak
     ${mountpoint}    Get Mountpoint
-    Paths Should Be Clean    ${mountpoint}/
+    Restart And Check Each Path Field    ${mountpoint}/
 
 Doubled Slashes Do Not Leak
     ${mountpoint}    Get Mountpoint
-    Paths Should Be Clean    /${mountpoint}//
+    Restart And Check Each Path Field    /${mountpoint}//
 
 Dot Components Do Not Leak
     Make Directory    /up
     ${mountpoint}    Get Mountpoint
-    Paths Should Be Clean    ${mountpoint}/./up/..
+    Restart And Check Each Path Field    ${mountpoint}/./up/..
 
 Dot Means The Current Directory
     ${mountpoint}    Get Mountpoint
-    Paths Should Be Clean    .    ${mountpoint}
+    Restart And Check Each Path Field    .    ${mountpoint}
 
 Relative Argument From Another Filesystem Is Made Absolute
     ${mountpoint}    Get Mountpoint
-    Paths Should Be Clean    ${{os.path.relpath($mountpoint)}}
+    Restart And Check Each Path Field    ${{os.path.relpath($mountpoint)}}
 
 Symlink To The Mountpoint Is Resolved
     Make Symlink    /link    /
     ${mountpoint}    Get Mountpoint
-    Paths Should Be Clean    ${mountpoint}/link
+    Restart And Check Each Path Field    ${mountpoint}/link
 
 No Argument Is Refused
     Watcher Should Refuse
@@ -47,11 +47,11 @@ Missing Path Is Refused
 
 
 *** Keywords ***
-Paths Should Be Clean
+Restart And Check Each Path Field
     [Documentation]    Starts the watcher with the argument, and checks each field that holds a path.
     [Arguments]    ${argument}    ${folder}=${None}
     Restart Watcher    ${argument}    ${folder}
     Make Directory    /dir
     Events Should Be    CREATE|ONDIR    /dir
-    New File Should Be Reported    /dir/old
-    Rename Should Be Reported    /dir/old    /new
+    Make File And Check    /dir/old
+    Rename And Check    /dir/old    /new

@@ -9,7 +9,7 @@ Suite Setup         Set Up Suite
 Suite Teardown      Close Session
 Test Setup          Begin Case
 Test Teardown       End Case
-Test Template       Names Should Be Told Apart
+Test Template       Use Both Names And Check
 
 Test Tags           robustness    invalid-utf8
 
@@ -26,20 +26,30 @@ Text After A Bad Byte             \udcff"a    \udcff"b
 
 
 *** Keywords ***
-Names Should Be Told Apart
+Use Both Names And Check
     [Documentation]    Uses both names as directories, as parents and on each side of a rename.
     [Arguments]    ${first}    ${second}
-    Run Tool    mkdir    /${first}    /${second}
-    Events Should Have Distinct Names    CREATE|ONDIR    2
-    Run Tool    mkfifo    /${first}/fifo    /${second}/fifo
-    Events Should Have Distinct Names    CREATE    2
     Begin Batch
-    Rename    /${first}/fifo    /spare
-    Rename    /${second}/fifo    /spare
-    Rename    /spare    /${first}/fifo
-    Rename    /${first}/fifo    /other
-    Make Hard Link    /other    /spare
-    Rename    /spare    /${second}/fifo
+    Make Directories    /${first}    /${second}
     End Batch
+    Events Should Have Distinct Names    CREATE|ONDIR    2
+    Begin Batch
+    Make Entry    /${first}/file    regular file
+    Make Entry    /${second}/file    regular file
+    End Batch
+    Events Should Have Distinct Names    CREATE    2
+    Rename Between Both Directories    ${first}    ${second}
     Events Should Have Distinct Names    RENAME    5
-    New File Should Be Reported    /ok
+    Make File And Check    /ok
+
+Rename Between Both Directories
+    [Documentation]    Makes five renames in one batch. Some differ only in which name they have.
+    [Arguments]    ${first}    ${second}
+    Begin Batch
+    Rename    /${first}/file    /spare
+    Rename    /${second}/file    /spare
+    Rename    /spare    /${first}/file
+    Rename    /${first}/file    /other
+    Make Hard Link    /other    /spare
+    Rename    /spare    /${second}/file
+    End Batch

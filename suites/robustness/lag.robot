@@ -15,8 +15,8 @@ Test Tags           robustness    lag
 File Keeps The Path From Before Its Directory Was Renamed
     Make Directory    /d
     Pause Watcher
-    Run Tool    touch    /d/f
-    Run Tool    mv    /d    /e
+    Touch File    /d/f
+    Rename    /d    /e
     Resume Watcher
     Events Should Be    CREATE|ATTRIB|CLOSE_WRITE    /d/f
     ...    RENAME|ONDIR    /d    /e
@@ -39,7 +39,7 @@ Each Event In A Chain Of Renames Has The Path Of Its Time
 
 Deep File Keeps The Path From Before An Ancestor Was Renamed
     Make Directories    /a    /a/b    /a/b/c
-    Make Files    /a/b/c/file
+    Make File    /a/b/c/file
     Pause Watcher
     Delete File    /a/b/c/file
     Rename    /a    /z
@@ -58,7 +58,7 @@ Directory's Own Change Keeps The Name From Before Its Rename
 
 Both Sides Of A Rename Keep The Parents Of Their Time
     Make Directories    /a    /b
-    Make Files    /a/old
+    Make File    /a/old
     Pause Watcher
     Rename    /a/old    /b/new
     Rename    /a    /x
@@ -84,7 +84,7 @@ Two Directories That Held One Name Are Told Apart
 
 Events On Both Sides Of An Exchange Have The Paths Of Their Time
     Make Directories    /a    /b
-    Exchange Should Be Followed
+    Exchange During A Pause And Check
 
 Directory Renamed Away And Back Has The Other Name Between
     Make Directory    /a
@@ -101,7 +101,7 @@ Directory Renamed Away And Back Has The Other Name Between
 
 Parent And Child That Trade Places Keep The Paths Of Their Time
     Make Directories    /a    /a/b
-    Trade Of Places Should Be Followed
+    Trade Places During A Pause And Check
 
 Paths Are Right Once The Watcher Has Caught Up
     Make Directories    /a    /a/b
@@ -109,7 +109,7 @@ Paths Are Right Once The Watcher Has Caught Up
     Make File    /a/b/1
     Rename    /a    /z
     Resume Watcher
-    New File Should Be Reported    /z/b/2
+    Make File And Check    /z/b/2
 
 Old Directory Keeps The Path From Before It Was Renamed Twice
     [Tags]    old-directories
@@ -139,13 +139,13 @@ Old Directories That Are Exchanged Keep The Paths Of Their Time
     [Tags]    old-directories
     Make Directories    /a    /b
     Restart Watcher
-    Exchange Should Be Followed
+    Exchange During A Pause And Check
 
 Old Parent And Child That Trade Places Keep The Paths Of Their Time
     [Tags]    old-directories
     Make Directories    /a    /a/b
     Restart Watcher
-    Trade Of Places Should Be Followed
+    Trade Places During A Pause And Check
 
 Old Directory Keeps Its Path Though Its Rename Is Many Reads Away
     [Tags]    old-directories
@@ -160,7 +160,7 @@ Old Directory Keeps Its Path Though Its Rename Is Many Reads Away
 
 
 *** Keywords ***
-Exchange Should Be Followed
+Exchange During A Pause And Check
     [Documentation]    Exchanges /a and /b during a pause, with events before and after.
     Pause Watcher
     Make Files    /a/1    /b/2
@@ -174,7 +174,7 @@ Exchange Should Be Followed
     ...    CREATE|CLOSE_WRITE    /a/3
     ...    CREATE|CLOSE_WRITE    /b/4
 
-Trade Of Places Should Be Followed
+Trade Places During A Pause And Check
     [Documentation]    Turns /a/b into /b/a during a pause. Mixing the two states gives a cycle.
     Pause Watcher
     Make File    /a/b/1

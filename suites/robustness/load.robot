@@ -13,7 +13,7 @@ Test Tags           robustness
 
 *** Test Cases ***
 Burst Is Reported Whole And In Order
-    [Tags]    burst
+    [Tags]    burst    unsteady
     Make Many Files    /    3000
     Every File Should Be Reported
 
@@ -25,13 +25,13 @@ Backlog Larger Than Any Read Is Reported Whole
     Every File Should Be Reported
 
 Concurrent Writers In One Directory Are Each Reported Once
-    [Tags]    burst
+    [Tags]    burst    unsteady
     Make Directory    /dir
     Make Files Concurrently    /dir    /dir    /dir    /dir    count=300
     Every File Should Be Reported
 
 Concurrent Writers In Separate Directories Keep Their Own Paths
-    [Tags]    burst
+    [Tags]    burst    unsteady
     Make Directories    /a    /b    /c    /d
     Make Files Concurrently    /a    /b    /c    /d    count=300
     Every File Should Be Reported
@@ -46,9 +46,11 @@ Overflow Is Avoided Or Admitted
 Paths Are Right After An Overflow That Hid A Rename
     [Tags]    overflow
     Make Directory    /old
-    Make Files    /old/1
+    Make File    /old/1
     Pause Watcher
     Overflow The Queue    /
     Rename    /old    /new
     Resume Watcher
-    New File Should Be Reported    /new/2
+    ${events}    Get Events
+    Make File And Check    /new/2
+    Skip If    any(event.old for event in $events)    The watcher lost nothing, so no rename was hidden.

@@ -18,27 +18,27 @@ ${LONG}     ${{"d" * 255}}
 *** Test Cases ***
 Name That Takes A Path Past PATH_MAX Is Whole
     ${deep}    Make Deep Directory    ${LONG}    15
-    New File Should Be Reported    ${deep}/${LONG}
+    Make File And Check    ${deep}/${LONG}
 
 File In A Directory Past PATH_MAX Is Reported
     ${deep}    Make Deep Directory    ${LONG}    17
-    New File Should Be Reported    ${deep}/file
-    New File Should Be Reported    /short
+    Make File And Check    ${deep}/file
+    Make File And Check    /short
 
 Rename Between Paths Of 16 KiB Is Whole
     ${deep}    Make Deep Directory    ${LONG}    64
-    Make Files    ${deep}/old
-    Rename Should Be Reported    ${deep}/old    ${deep}/new
+    Make File    ${deep}/old
+    Rename And Check    ${deep}/old    ${deep}/new
 
 Rename That Takes A Tree Past PATH_MAX Is Followed
     ${first}    Make Deep Directory    ${LONG}    10
     ${second}    Make Deep Directory    ${{"e" * 255}}    10
-    Make Files    ${second}/1
+    Make File    ${second}/1
     Rename    ${second}[:256]    ${first}${second}[:256]
-    New File Should Be Reported    ${first}${second}/2
+    Make File And Check    ${first}${second}/2
 
 File In An Old Directory Past PATH_MAX Is Reported
     [Tags]    old-directories
     ${deep}    Make Deep Directory    ${LONG}    18
     Restart Watcher
-    New File Should Be Reported    ${deep}/file
+    Make File And Check    ${deep}/file

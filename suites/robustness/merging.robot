@@ -62,11 +62,11 @@ Directory Made, Deleted And Made Again Is Watched
     Make Directory    /dir
     Resume Watcher
     Event Should Be Reported    CREATE|DELETE|ONDIR    name=/dir
-    New File Should Be Reported    /dir/file
+    Make File And Check    /dir/file
 
 Paths Are Right After The Kernel Dropped A Repeated Rename
     Make Directories    /a    /a/dir
-    Make Files    /a/dir/1
+    Make File    /a/dir/1
     Pause Watcher
     Rename    /a    /b
     Rename    /b    /a
@@ -75,4 +75,4 @@ Paths Are Right After The Kernel Dropped A Repeated Rename
     Events Should Be    RENAME|ONDIR    /a    /b
     ...    RENAME|ONDIR    /b    /a
     ...    RENAME|ONDIR    /a    /b
-    New File Should Be Reported    /b/dir/2
+    Make File And Check    /b/dir/2

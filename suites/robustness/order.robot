@@ -13,10 +13,10 @@ Test Tags           robustness    order
 
 *** Test Cases ***
 Chained Renames Are Two Whole Events In Order
-    Make Files    /a
+    Make File    /a
     Pause Watcher
-    Run Tool    mv    /a    /b
-    Run Tool    mv    /b    /c
+    In A New Process    Rename    /a    /b
+    In A New Process    Rename    /b    /c
     Resume Watcher
     Events Should Be    RENAME    /a    /b
     ...    RENAME    /b    /c
@@ -61,8 +61,11 @@ Directories Are Not Grouped
 Writes Of Separate Processes Are Each Reported
     Make Files    /a    /b
     Pause Watcher
-    Run Tool    truncate    -s    1    /a    /b
-    Run Tool    truncate    -s    2    /a    /b
+    Write To File    /a
+    Write To File    /b
+    Switch Process
+    Write To File    /a
+    Write To File    /b
     Resume Watcher
     Events Should Be    CLOSE_WRITE    /a
     ...    CLOSE_WRITE    /b
@@ -73,9 +76,9 @@ Writes Of Separate Processes Are Each Reported
 Rename Repeated By Another Process Is Reported Again
     Make Directory    /a
     Pause Watcher
-    Run Tool    mv    /a    /b
-    Run Tool    mv    /b    /a
-    Run Tool    mv    /a    /b
+    In A New Process    Rename    /a    /b
+    In A New Process    Rename    /b    /a
+    In A New Process    Rename    /a    /b
     Resume Watcher
     Events Should Be    RENAME|ONDIR    /a    /b
     ...    RENAME|ONDIR    /b    /a
@@ -84,8 +87,9 @@ Rename Repeated By Another Process Is Reported Again
 
 Creation And Deletion By Separate Processes Do Not Cancel
     Pause Watcher
-    Run Tool    mkfifo    /brief    /other
-    Run Tool    rm    /brief
+    Make Entry    /brief    regular file
+    Make Entry    /other    regular file
+    In A New Process    Delete File    /brief
     Resume Watcher
     Events Should Be    CREATE    /brief
     ...    CREATE    /other
@@ -94,9 +98,9 @@ Creation And Deletion By Separate Processes Do Not Cancel
 
 File Made And Then Renamed Keeps Its First Name
     Pause Watcher
-    Run Tool    touch    /draft
-    Run Tool    mv    /draft    /final
-    Run Tool    rm    /final
+    Touch File    /draft
+    In A New Process    Rename    /draft    /final
+    In A New Process    Delete File    /final
     Resume Watcher
     Events Should Be    CREATE|ATTRIB|CLOSE_WRITE    /draft
     ...    RENAME    /draft    /final
@@ -104,7 +108,7 @@ File Made And Then Renamed Keeps Its First Name
     ...    merging=False
 
 Link And Unlink Are Not A Rename
-    Make Files    /old
+    Make File    /old
     Pause Watcher
     Make Hard Link    /old    /new
     Delete File    /old

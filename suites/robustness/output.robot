@@ -43,7 +43,7 @@ Each Kind Of Directory Event Arrives With No Further Traffic
 Event Just Like The Last One Is Reported Too
     [Documentation]    No marker comes between the two, so their lines are neighbours.
     [Tags]    output
-    Make Files    /file
+    Make File    /file
     Begin Batch
     Write To File    /file
     Wait For Event    CLOSE_WRITE    name=/file
@@ -55,8 +55,7 @@ Slow Reader Gets Every Line Whole
     [Tags]    output
     Stop Reading
     Make Many Files    /    3000    name_length=255
-    Resume Reading
-    Every File Should Be Reported
+    Resume Reading And Check
 
 Slow Reader Gets Lines Longer Than An Atomic Write
     [Documentation]    Escaping makes each line longer than PIPE_BUF, though its path is short.
@@ -64,9 +63,16 @@ Slow Reader Gets Lines Longer Than An Atomic Write
     ${deep}    Make Deep Directory    ${{chr(1) * 250}}    4
     Stop Reading
     Make Many Files    ${deep}    200
-    Resume Reading
-    Every File Should Be Reported
+    Resume Reading And Check
 
 Watcher Does Not Outlive Its Reader
     [Tags]    closed-pipe
     Watcher Should Exit When Its Reader Leaves
+
+
+*** Keywords ***
+Resume Reading And Check
+    [Documentation]    Checks every event. A pipe that never filled shows nothing about a slow reader.
+    ${filled}    Resume Reading
+    Every File Should Be Reported
+    Skip If    not ${filled}    The watcher did not fill its pipe.

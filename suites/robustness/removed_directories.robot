@@ -14,19 +14,21 @@ Test Tags           robustness    removed-directories
 *** Test Cases ***
 Removed Tree Reports Every Entry, Children First
     Make Small Tree
-    Removal Of Small Tree Should Be Reported
+    Remove Small Tree And Check
 
 Removed Tree Older Than The Watcher Reports Every Entry
     [Tags]    old-directories
     Make Small Tree
     Restart Watcher
-    Removal Of Small Tree Should Be Reported
+    Remove Small Tree And Check
 
 Removed Sibling Directories Keep Their Own Entries
     Make Directories    /tree    /tree/a    /tree/b
     Make Files    /tree/a/1    /tree/b/2
     Pause Watcher
-    Run Tool    rm    -rf    /tree/a/1    /tree/b    /tree/a
+    Delete File    /tree/a/1
+    Delete Tree    /tree/b
+    Delete Directory    /tree/a
     Resume Watcher
     Events Should Be    DELETE    /tree/a/1
     ...    DELETE    /tree/b/2
@@ -48,9 +50,9 @@ Removed Wide Tree Older Than The Watcher Reports Every Entry
 
 Tree Made And Removed In One Pause Is Reported Whole
     Pause Watcher
-    Run Tool    mkdir    -p    /a/b
-    Run Tool    touch    /a/b/file
-    Run Tool    rm    -rf    /a
+    Make Directory    /a/b    parents=True
+    In A New Process    Touch File    /a/b/file
+    In A New Process    Delete Tree    /a
     Resume Watcher
     Events Should Be    CREATE|ONDIR    /a
     ...    CREATE|ONDIR    /a/b
@@ -64,20 +66,20 @@ Old Tree Moved And Then Removed Has The Path Of Each Time
     Make Directories    /a    /a/b
     Restart Watcher
     Pause Watcher
-    Run Tool    mkfifo    /a/b/fifo
-    Run Tool    mv    /a    /trash
-    Run Tool    rm    -rf    /trash
+    Make Entry    /a/b/file    regular file
+    In A New Process    Rename    /a    /trash
+    In A New Process    Delete Tree    /trash
     Resume Watcher
-    Events Should Be    CREATE    /a/b/fifo
+    Events Should Be    CREATE    /a/b/file
     ...    RENAME|ONDIR    /a    /trash
-    ...    DELETE    /trash/b/fifo
+    ...    DELETE    /trash/b/file
     ...    DELETE|ONDIR    /trash/b
     ...    DELETE|ONDIR    /trash
     ...    merging=False
 
 File Moved Out Of A Removed Directory Keeps Its Old Path
     Make Directory    /dir
-    Make Files    /dir/file
+    Make File    /dir/file
     Pause Watcher
     Rename    /dir/file    /file
     Delete Directory    /dir
@@ -88,12 +90,12 @@ File Moved Out Of A Removed Directory Keeps Its Old Path
 Removed Directory That Is Held Open Gains No Suffix
     Make Directory    /dir
     Open File    /dir    read
-    Emptying And Removal Should Be Reported    /dir
+    Empty And Remove And Check    /dir
 
 Removed Directory Really Named Deleted Keeps Its Suffix
     Make Directory    /dir (deleted)
     Open File    /dir (deleted)    read
-    Emptying And Removal Should Be Reported    /dir (deleted)
+    Empty And Remove And Check    /dir (deleted)
 
 File Closed After Its Directory Was Removed Has No False Path
     [Documentation]    The directory is long gone, so a line without a path passes too.
@@ -106,11 +108,11 @@ File Closed After Its Directory Was Removed Has No False Path
 
 Directory Removed And Recreated In One Pause Reports Both Lives
     Make Directory    /dir
-    Make Files    /dir/1
+    Make File    /dir/1
     Pause Watcher
-    Run Tool    rm    -r    /dir
-    Run Tool    mkdir    /dir
-    Run Tool    mkfifo    /dir/2
+    Delete Tree    /dir
+    In A New Process    Make Directory    /dir
+    In A New Process    Make Entry    /dir/2    regular file
     Resume Watcher
     Events Should Be    DELETE    /dir/1
     ...    DELETE|CREATE|ONDIR    /dir
@@ -119,37 +121,37 @@ Directory Removed And Recreated In One Pause Reports Both Lives
 
 Directory Emptied And Then Replaced Keeps Its Path
     Make Directories    /staged    /live
-    Make Files    /live/file
-    Replacement Should Be Reported
+    Make File    /live/file
+    Replace And Check
 
 Old Directory Emptied And Then Replaced Keeps Its Path
     [Tags]    old-directories
     Make Directories    /staged    /live
-    Make Files    /live/file
+    Make File    /live/file
     Restart Watcher
-    Replacement Should Be Reported
+    Replace And Check
 
 
 *** Keywords ***
 Make Small Tree
     [Documentation]    One entry in each directory, so that the order of removal is certain.
     Make Directories    /a    /a/b    /a/b/c
-    Make Files    /a/b/c/file
+    Make File    /a/b/c/file
 
-Removal Of Small Tree Should Be Reported
-    [Documentation]    Runs ``rm -rf`` during a pause.
+Remove Small Tree And Check
+    [Documentation]    Removes it during a pause.
     Pause Watcher
-    Run Tool    rm    -rf    /a
+    Delete Tree    /a
     Resume Watcher
     Events Should Be    DELETE    /a/b/c/file
     ...    DELETE|ONDIR    /a/b/c
     ...    DELETE|ONDIR    /a/b
     ...    DELETE|ONDIR    /a
 
-Emptying And Removal Should Be Reported
+Empty And Remove And Check
     [Documentation]    Deletes a file and then its directory during a pause.
     [Arguments]    ${directory}
-    Make Files    ${directory}/file
+    Make File    ${directory}/file
     Pause Watcher
     Delete File    ${directory}/file
     Delete Directory    ${directory}
@@ -157,11 +159,11 @@ Emptying And Removal Should Be Reported
     Events Should Be    DELETE    ${directory}/file
     ...    DELETE|ONDIR    ${directory}
 
-Replacement Should Be Reported
+Replace And Check
     [Documentation]    Empties /live and renames /staged over it during a pause. No DELETE names it.
     Pause Watcher
-    Run Tool    rm    /live/file
-    Run Tool    mv    -T    /staged    /live
+    Delete File    /live/file
+    In A New Process    Rename    /staged    /live
     Resume Watcher
     Events Should Be    DELETE    /live/file
     ...    RENAME|ONDIR    /staged    /live

@@ -33,7 +33,7 @@ Memory Levels Off Over Many Directories
 Watcher Is Idle After Events
     [Tags]    idle
     Make Directory    /dir
-    Make Files    /dir/file
+    Make File    /dir/file
     Rename    /dir    /renamed
     Watcher Should Idle
-    New File Should Be Reported    /after
+    Make File And Check    /after

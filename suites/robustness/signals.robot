@@ -13,16 +13,16 @@ Test Tags           robustness    signals
 
 *** Test Cases ***
 Watcher Hears The Next Event Once After STOP And CONT
-    Make Files    /before
+    Make File    /before
     Pause Watcher
     Resume Watcher
     No Events Should Be Reported
-    New File Should Be Reported    /after
+    Make File And Check    /after
 
 Watcher Ends On SIGTERM
-    Make Files    /file
+    Make File    /file
     Watcher Should Exit On Signal    TERM
 
 Watcher Ends On SIGINT
-    Make Files    /file
+    Make File    /file
     Watcher Should Exit On Signal    INT

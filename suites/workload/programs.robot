@@ -13,12 +13,14 @@ Test Tags           workload    programs
 
 *** Test Cases ***
 Copying A Tree Is Explained
+    [Tags]    unsteady
     Make Project
     Remember Tree
     Run Tool    cp    -a    /project    /copy
     Events Should Explain The Tree
 
 Unpacking An Archive Over Its Files Is Explained
+    [Tags]    unsteady
     Make Project
     Run Tool    tar    -cf    /project.tar    project
     Write To File    /project/README
@@ -28,12 +30,14 @@ Unpacking An Archive Over Its Files Is Explained
     Events Should Explain The Tree
 
 Editing Files In Place Is Explained
+    [Tags]    unsteady
     Make Project
     Remember Tree
     Run Tool    sed    -i.orig    s/text/edited/    /project/README    /project/src/main.c
     Events Should Explain The Tree
 
 Starting A Git Repository And Committing Are Explained
+    [Tags]    unsteady
     Make Project
     Remember Tree
     Git    init
@@ -57,7 +61,7 @@ Checking Out Another Commit Is Explained
     Events Should Explain The Tree
 
 Removing A Tree While The Watcher Runs Is Explained
-    [Tags]    removed-directories
+    [Tags]    removed-directories    unsteady
     Make Project
     Git    init
     Commit Everything

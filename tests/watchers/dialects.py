@@ -2,6 +2,8 @@
 
 import json
 import os
+import select
+import threading
 import time
 
 from variant import (
@@ -80,7 +82,16 @@ def _chatter(batch, filter_):
     return batch
 
 
+def _end_when_stdin_is_readable(_):
+    def watch():
+        select.select([0], [], [])
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
 add("unchanged")
+add("ends-when-stdin-is-readable", set_up=_end_when_stdin_is_readable)
 add("more-fields", _more_fields)
 add(
     "other-key-order-and-spacing",

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import resource
 import signal
 import stat
 import threading
@@ -22,6 +23,7 @@ from variant import (
     count,
     drop,
     each,
+    every,
     is_marker,
     masks,
     paths,
@@ -201,7 +203,27 @@ fault("symlinks-resolved", "Symlink To A File Is Reported Under Its Own Name", "
 fault("ondir-through-symlinks", "Symlink To A Directory Has No ONDIR", "ONDIR is set, but",
       each(lambda e, f: [e | {"mask": e["mask"] | ONDIR * stat.S_ISDIR(mode_of(e, f, True))}]))
 
+# These do not spare the suite's markers
+fault("deleted-suffix-on-every-removal", "Removing A File Reports DELETE", "has ' (deleted)' added",
+      every(lambda e, _: [e | {"name": e["name"] + " (deleted)"} if e["mask"] & DELETE else e]))
+fault("parent-attrib-with-every-create", "Writing A New File Reports CREATE And CLOSE_WRITE",
+      "(not expected)", every(lambda e, _: [e, {"mask": ATTRIB | ONDIR, "name": os.path.dirname(
+          e["name"]).rstrip("/")}] if e["mask"] & CREATE else [e]))
+fault("loss-line-after-every-event", "Making A Directory Reports CREATE And ONDIR",
+      "none can have been", every(lambda event, _: [event, {"mask": OVERFLOW}]))
+fault("loss-line-after-an-exchange", "Exchanging Two Directories Reports Two Renames",
+      "none can have been", lambda batch, f: batch + [{"mask": OVERFLOW}] * any(
+          "old" in e and os.path.lexists(f.root + e["old"]) for e in batch))
+fault("hangs-on-rename", "Moving A File Reports Both Paths", "did not report",
+      every(lambda event, _: time.sleep(600) if event["mask"] & RENAME else [event]))
+fault("hangs-on-delete", "Removing A File Reports DELETE", "did not report",
+      every(lambda event, _: time.sleep(600) if event["mask"] & DELETE else [event]))
+fault("exits-on-attrib", "Changing The Mode Of A File Reports ATTRIB", "exited with status 3",
+      every(lambda event, _: os._exit(3) if event["mask"] & ATTRIB else [event]))
+
 # Order
+fault("each-read-reversed", "Concurrent Writers In One Directory Are Each Reported Once",
+      "out of order", lambda batch, _: (time.sleep(0.001), sorted(batch[::-1], key=is_marker))[1])
 fault("sorted-by-name", "Names Are Not Sorted", "out of order",
       lambda batch, _: sorted(batch, key=lambda e: (is_marker(e), e.get("name", ""))))
 fault("renames-last", "Kinds Of Event Are Not Grouped", "out of order",
@@ -210,11 +232,11 @@ fault("repeats-in-a-read-dropped", "Writes Of Separate Processes Are Each Report
       lambda batch, _: list({json.dumps(event): event for event in batch}.values()))
 
 # The process
-fault("argument-leaks", "Trailing Slash Does Not Leak", "'//.marker_",
+fault("argument-leaks", "Trailing Slash Does Not Leak", "'//dir'",
       set_up=lambda filter_: setattr(filter_, "prefix", filter_.arguments[0]))
 fault("relative-argument-leaks", "Dot Means The Current Directory", "not an absolute path",
       set_up=lambda f: setattr(f, "prefix", os.path.normpath(f.arguments[0])))
-fault("symlink-argument-leaks", "Symlink To The Mountpoint Is Resolved", "'/link/.marker_",
+fault("symlink-argument-leaks", "Symlink To The Mountpoint Is Resolved", "'/link/dir'",
       set_up=lambda f: setattr(f, "prefix", os.path.abspath(f.arguments[0])))
 fault("fails-with-status-0", "No Argument Is Refused", "exited with status 0",
       set_up=setting(exit_status=lambda _: 0))
@@ -222,6 +244,13 @@ fault("fails-silently", "Missing Path Is Refused", "printed nothing", set_up=set
 fault("ignores-sigterm", "Watcher Ends On SIGTERM", "still running",
       set_up=lambda f: (signal.signal(signal.SIGTERM, signal.SIG_IGN),
                         setattr(f, "exit_status", lambda _: time.sleep(600))))
+fault("segfaults-on-sigterm", "Watcher Ends On SIGTERM", "it was killed by SIGSEGV",
+      set_up=lambda f: (resource.setrlimit(resource.RLIMIT_CORE, (0, 0)), signal.signal(
+          signal.SIGTERM, lambda *_: os.kill(os.getpid(), signal.SIGSEGV))))
+fault("child-aborts-on-sigterm", "Watcher Ends On SIGTERM", "it was killed by SIGABRT",
+      set_up=setting(patch="import os, resource, signal\n"
+      "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))\nfa2json.watch._STOP_SIGNALS = (2,)\n"
+      "signal.signal(signal.SIGTERM, lambda *_: os.abort())"))
 fault("ignores-sigint", "Watcher Ends On SIGINT", "still running",
       set_up=lambda f: (signal.signal(signal.SIGINT, signal.SIG_IGN),
                         setattr(f, "patch", "fa2json.watch._STOP_SIGNALS = ()")))
@@ -430,7 +459,7 @@ fault("removed-tree-loses-names", "Removed Tree Reports Every Entry, Children Fi
       _lost_with_their_directory)
 fault("renames-not-flushed", "Each Kind Of Event Arrives With No Further Traffic",
       "held in a buffer", _flushed_by_create)
-fault("like-the-last-line-dropped", "Event Just Like The Last One Is Reported Too", "is lost",
+fault("like-the-last-line-dropped", "Event Just Like The Last One Is Reported Too", "Received: nothing",
       _like_the_last_line_dropped)
 fault("existing-files-announced", "Files That Exist At The Start Are Not Reported",
       "(not expected)", _existing_files_announced)

@@ -1,4 +1,7 @@
-"""The bundled watcher behind one fault or dialect: ``filter.py NAME MOUNTPOINT``."""
+"""The bundled watcher behind faults or dialects: ``filter.py NAME[+NAME...] MOUNTPOINT``.
+
+With no argument, it lists the faults.
+"""
 
 import json
 import os
@@ -28,8 +31,12 @@ class Filter:
         self.exit_status = lambda status: status
         self.memory = {}
 
-    def run(self, variant):
-        variant.set_up(self)
+    def run(self, variants):
+        patches, memories = [], [{} for _ in variants]
+        for variant in variants:
+            variant.set_up(self)
+            patches.append(self.patch)
+        self.patch, self.memory = "\n".join(dict.fromkeys(patches)), memories[-1]
         code = f"import sys, fa2json.cli\n{self.patch}\nsys.exit(fa2json.cli.main())"
         child = subprocess.Popen(
             [sys.executable, "-S", "-c", code, *self.arguments],
@@ -40,7 +47,10 @@ class Filter:
         rest = b""
         while data := os.read(child.stdout.fileno(), 1 << 16):
             *lines, rest = (rest + data).split(b"\n")
-            batch = variant.change([self._virtual(json.loads(line)) for line in lines], self)
+            batch = [self._virtual(json.loads(line)) for line in lines]
+            for at, variant in enumerate(variants):
+                self.memory = memories[at]
+                batch, memories[at] = variant.change(batch, self), self.memory
             self.write(b"".join(self.encode(self._real(event)) for event in batch))
         return self.exit_status(child.wait())
 
@@ -59,4 +69,7 @@ def write_all(data):
 if __name__ == "__main__":
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    sys.exit(Filter(sys.argv[2:]).run(VARIANTS[sys.argv[1]]))
+    if len(sys.argv) == 1:
+        print(*(name for name, variant in VARIANTS.items() if variant.case))
+    else:
+        sys.exit(Filter(sys.argv[2:]).run([VARIANTS[name] for name in sys.argv[1].split("+")]))

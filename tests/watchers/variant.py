@@ -22,7 +22,7 @@ def add(name, change=None, set_up=None, case=None, message=None):
 
 
 def is_marker(event):
-    return event.get("name", "").removeprefix("/.marker_").isdigit()
+    return event.get("name", "").removeprefix("/.marker_").rstrip("x").isdigit()
 
 
 def each(replace):
@@ -32,6 +32,11 @@ def each(replace):
         for event in batch
         for result in ([event] if is_marker(event) else replace(event, filter_))
     ]
+
+
+def every(replace):
+    """Replace each event, markers too, by a list of events."""
+    return lambda batch, filter_: [result for event in batch for result in replace(event, filter_)]
 
 
 def drop(unwanted):

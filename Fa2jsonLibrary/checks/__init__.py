@@ -1,0 +1,1 @@
+"""Checks. Each returns a problem as data, or None."""

@@ -1,0 +1,29 @@
+"""Check the events of operations too large to spell out."""
+
+from collections.abc import Sequence
+
+from ..contract.events import Event, Expected
+from ..contract.problems import Mismatch
+from .exact import check_exact
+
+
+def check_writers(
+    writers: Sequence[Sequence[Expected]], events: Sequence[Event], *, loss_excused: bool
+) -> Mismatch | None:
+    """Find each writer's events once each, in that writer's order, and no others."""
+    if loss_excused:
+        writers = [[event._replace(optional=True) for event in writer] for writer in writers]
+    everything = [event for writer in writers for event in writer]
+    if mismatch := check_exact(everything, events, merging=False, any_order=True):
+        return mismatch
+    for writer in writers:
+        own_paths = {event.paths for event in writer}
+        own = [event for event in events if event.paths in own_paths]
+        if mismatch := check_exact(_those_reported(writer, own), own, merging=False):
+            return mismatch
+    return None
+
+
+def _those_reported(expected: Sequence[Expected], events: Sequence[Event]) -> list[Expected]:
+    reported = {event.paths for event in events}
+    return [event for event in expected if event.paths in reported]

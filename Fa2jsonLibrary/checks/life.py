@@ -1,0 +1,44 @@
+"""Checks of how the watcher's processes end."""
+
+import os
+
+from ..contract.problems import NotRefused, StillRunning
+from ..system.spawner import Process, Spawner
+from ..volume.markers import Markers
+from ..watcher.deadline import Awaited
+from ..watcher.process import Watcher
+from ..watcher.subject import Subject
+
+_NOISE_INTERVAL = 0.01
+_MOST_NOISE = 200
+
+
+def check_exit_without_reader(watcher: Watcher, markers: Markers) -> StillRunning | None:
+    """Close its output and keep causing events. All its processes must end."""
+    watcher.close_output()
+    deadline = watcher.deadline(Awaited.EXIT_ON_CLOSED_PIPE)
+    # In a pipeline, each stage learns of it only at its own next write.
+    while not watcher.wait_for_exit(_NOISE_INTERVAL):
+        if deadline.has_passed():
+            return StillRunning(None, min(deadline.waited, watcher.timeout))
+        if len(markers) > _MOST_NOISE:
+            markers.remove_all()
+        markers.make()
+    return None
+
+
+def run_with(spawner: Spawner, subject: Subject, arguments: list[str], seconds: float) -> Process:
+    """Run the subject with other arguments, to its end. If it is late, it has no status."""
+    stdin, silent_end = os.pipe()
+    try:
+        command = [*subject.command, *arguments]
+        process = spawner.spawn(command, subject.environment(), os.getcwd(), stdin=stdin)
+        return process if spawner.finish(process, seconds) else Process(tail=process.tail)
+    finally:
+        os.close(stdin)
+        os.close(silent_end)
+
+
+def check_refusal(process: Process, seconds: float) -> NotRefused | None:
+    """It must have failed, and said something."""
+    return None if process.status and process.tail.strip() else NotRefused(process.status, seconds)

@@ -1,0 +1,87 @@
+"""What the kernel may do to events that wait in its queue.
+
+An event merges into an unread one of the same process with the same directory, name and ONDIR.
+It then shows at that event's position and under that event's path, or not at all if it adds no
+bit. A directory's own events have the directory itself and the name ".".
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..contract.events import Expected, Paths, Target, is_below, may_start_exchange, moved
+from ..contract.masks import ATTRIB, DELETE, ONDIR, RENAME, FurtherBit, bits_of
+
+# By merge key, spelt with the paths of the moment: the targets of the events that are queued.
+_Queue = dict[Target, frozenset[Target]]
+
+_MOVED_FROM, _MOVED_TO, _MOVE_SELF = (
+    bit.value for bit in (FurtherBit.MOVED_FROM, FurtherBit.MOVED_TO, FurtherBit.MOVE_SELF)
+)
+
+
+class Fact(NamedTuple):
+    """One bit of an expected event, and the targets of the events that it may merge into."""
+
+    position: int
+    bit: int
+    target: Target
+    earlier: frozenset[Target]
+    optional: bool
+
+
+def facts_of(expected: Sequence[Expected], *, merging: bool) -> list[Fact]:
+    """Split expected events into facts, in order.
+
+    Without ``merging``, a bit may still join an earlier event of its path, as the contract lets
+    a watcher do, but it may not vanish into one that has it already.
+    """
+    facts = []
+    seen: set[tuple[int, Target]] = set()
+    nothing: frozenset[Target] = frozenset()
+    queued: _Queue = {}
+    for position, event in enumerate(expected):
+        ondir = event.mask & ONDIR
+        for bit, paths, optional in _bits(event):
+            target = key = ondir, paths
+            if ondir and bit in (ATTRIB, _MOVE_SELF):
+                key = ondir, (f"{paths[0]}/.",)
+            earlier = queued.get(key, nothing)
+            queued[key] = earlier | {target}
+            if not merging:
+                earlier = nothing if (bit, target) in seen else earlier & {target}
+                seen.add((bit, target))
+            facts.append(Fact(position, bit, target, earlier, optional))
+            if ondir and bit == DELETE:
+                _take_below(queued, paths[0])
+            elif ondir and bit == RENAME:
+                halves = (may_start_exchange(expected, at) for at in (position - 1, position))
+                _follow_rename(queued, paths, exchange=any(halves))
+    return facts
+
+
+def _bits(event: Expected) -> Iterator[tuple[int, Paths, bool]]:
+    mask, paths, optional = event
+    yield from ((bit, paths, optional) for bit in bits_of(mask))
+    if mask & RENAME:
+        # A watcher that asks for these has more events for later ones to merge into.
+        yield _MOVED_FROM, paths[:1], True
+        yield _MOVED_TO, paths[1:], True
+        if mask & ONDIR:
+            yield _MOVE_SELF, paths[1:], True
+
+
+def _follow_rename(queued: _Queue, paths: Paths, *, exchange: bool) -> None:
+    old, new = paths
+    taken = _take_below(queued, old)
+    if exchange:  # It looks just like a round trip, so both readings are kept.
+        queued.update(taken)
+    else:
+        _take_below(queued, new)
+    for (ondir, keys), targets in taken.items():
+        renamed = tuple(moved(key, old, new) for key in keys)
+        queued[ondir, renamed] = queued.get((ondir, renamed), targets) | targets
+
+
+def _take_below(queued: _Queue, directory: str) -> _Queue:
+    below = [key for key in queued if any(is_below(path, directory) for path in key[1])]
+    return {key: queued.pop(key) for key in below}

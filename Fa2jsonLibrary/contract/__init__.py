@@ -1,0 +1,1 @@
+"""What any watcher must do, as data: masks, events, lines, and each way to break the contract."""

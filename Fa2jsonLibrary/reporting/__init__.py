@@ -1,0 +1,1 @@
+"""From a verdict to its cause, and from both to text."""

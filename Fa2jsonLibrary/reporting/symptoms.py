@@ -1,0 +1,186 @@
+"""What a verdict shows by itself, with no further trial of the watcher."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..checks import doubt
+from ..checks.exact import joined
+from ..contract import problems
+from ..contract.events import AnyEvent, Event, Expected, admits_loss, target_of
+from ..contract.masks import CONTRACT_BITS, CREATE, DELETE, ONDIR, RENAME, bits_of, mask_names
+from ..contract.problems import Flaw, Gap, Mismatch, Problem, Resource
+from ..verdict import Verdict
+from ..volume.operations import STOP_READING
+from . import wrong_paths
+from .causes import Fault
+from .nearest import near_misses
+
+
+class Symptom(NamedTuple):
+    """A fault, with the one expected event and the one received event that show it."""
+
+    fault: Fault
+    expected: Expected | None = None
+    received: AnyEvent | None = None
+
+
+_PLAIN: dict[type[Problem], Fault] = {
+    problems.Flood: Fault.FLOODS,
+    problems.FalseLoss: Fault.FALSE_LOSS,
+    problems.HeldBack: Fault.BUFFERED,
+    problems.Exited: Fault.EXITS,
+    problems.Crashed: Fault.CRASHES_ON_SIGNAL,
+    problems.NotRefused: Fault.ACCEPTS_BAD_ARGUMENT,
+    problems.Busy: Fault.BUSY_WHEN_IDLE,
+    problems.Chatter: Fault.PRINTS_WHEN_IDLE,
+}
+
+
+def symptom_of(verdict: Verdict) -> Symptom:
+    """Return the first thing that is wrong."""
+    problem = verdict.problem
+    if isinstance(problem, Mismatch):
+        return _of_mismatch(problem, verdict)
+    if isinstance(problem, problems.Unwanted):
+        return _invented(problem.events[problem.found[0]], problem.unwanted.mask)
+    if isinstance(problem, problems.Unexplained):
+        return _of_tree(problem)
+    if isinstance(problem, problems.NotDistinct):
+        return _of_count(problem, verdict)
+    fault = _fault_of(problem, verdict)
+    hidden = verdict.at_start and fault in (Fault.EXITS, Fault.HANGS)
+    return Symptom(Fault.DOES_NOT_START if hidden else fault)
+
+
+def fault_key(verdict: Verdict) -> tuple[Fault, int]:
+    """Return what two verdicts share if they show the same fault."""
+    fault, expected, _ = symptom_of(verdict)
+    return fault, expected.mask & CONTRACT_BITS if expected and fault is Fault.LOST else 0
+
+
+def _fault_of(problem: Problem, verdict: Verdict) -> Fault:
+    if isinstance(problem, problems.BadLine):
+        return _fault_of_line(problem, verdict)
+    if isinstance(problem, problems.Leak):
+        memory = problem.curve.resource is Resource.MEMORY
+        return Fault.LEAKS_MEMORY if memory else Fault.LEAKS_DESCRIPTORS
+    if isinstance(problem, problems.StillRunning):
+        return Fault.IGNORES_SIGNAL if problem.signal else Fault.OUTLIVES_READER
+    if isinstance(problem, problems.Unanswered) and problem.came_when_pushed:
+        return Fault.BUFFERED
+    fault = _PLAIN.get(type(problem), Fault.HANGS)
+    at_an_odd_start = wrong_paths.has_odd_launch(verdict) and not verdict.history[-1].paths
+    return Fault.WRONG_PREFIX if at_an_odd_start and fault in (Fault.HANGS, Fault.EXITS) else fault
+
+
+def _fault_of_line(problem: problems.BadLine, verdict: Verdict) -> Fault:
+    if problem.flaw is Flaw.NOT_UTF8:
+        return Fault.UNESCAPED_INVALID_UTF8
+    if problem.flaw is Flaw.RELATIVE_PATH:
+        return Fault.WRONG_PREFIX
+    names = "".join(path for step in verdict.steps for path in step.paths)
+    names += verdict.launch.mountpoint if verdict.launch else ""
+    if any(step.operation is STOP_READING for step in verdict.steps) and b"\1" not in problem.line:
+        return Fault.TORN_LINES
+    return Fault.UNESCAPED_CHARACTER if re.search(r'["\\\0-\x1f]', names) else Fault.BAD_LINE
+
+
+def _invented(event: AnyEvent, bits: int) -> Symptom:
+    return Symptom(Fault[f"INVENTED_{mask_names(bits_of(event.mask & bits)[0])}"], None, event)
+
+
+def _lost(event: Expected, bits: int) -> Symptom:
+    return Symptom(Fault.LOST, Expected(bits_of(bits)[0] | event.mask & ONDIR, event.paths))
+
+
+def _of_mismatch(mismatch: Mismatch, verdict: Verdict) -> Symptom:
+    if mismatch.missing:
+        return _of_missing(mismatch, verdict)
+    if doubt.has_round_trip(mismatch.expected, verdict.steps) and mismatch.invented:
+        return Symptom(Fault.GUESSED_PATH, None, mismatch.events[min(mismatch.invented)])
+    for at, bits in mismatch.invented.items():
+        got = mismatch.events[at]
+        for wanted in mismatch.expected:  # It may be an optional one, with a wrong path.
+            if wanted.optional and wanted.mask & bits and wanted.paths != got.paths:
+                fault = wrong_paths.fault_of_paths(wanted, got, mismatch.expected, verdict)
+                return Symptom(fault, wanted, got)
+        return _invented(got, bits)
+    for at in mismatch.repeated:
+        return Symptom(Fault.REPEATED, None, mismatch.events[at])
+    wanted = mismatch.expected[mismatch.misplaced or 0]
+    return Symptom(Fault.OUT_OF_ORDER, wanted)
+
+
+def _of_missing(mismatch: Mismatch, verdict: Verdict) -> Symptom:
+    at, bits = next(iter(mismatch.missing.items()))
+    wanted, events = mismatch.expected[at], mismatch.events
+    # A check of presence knows nothing else that was due, but the watcher's own word helps.
+    around = mismatch.expected if len(mismatch.expected) > 1 else events
+    later = around[at + 1 :] if around is mismatch.expected else around
+    spellings = set(wrong_paths.later_spellings(wanted, later))
+    for event in (events[position] for position in mismatch.invented or range(len(events))):
+        if event.paths in spellings and event.mask & bits:
+            return Symptom(Fault.PATH_OF_THE_READING, wanted, event)
+    if half := _half_of_a_rename(wanted, events):
+        return Symptom(Fault.RENAME_SPLIT, wanted, half)
+    if not (near := near_misses(mismatch, 1).get(at)):
+        silent = verdict.may_overflow and not admits_loss(events) and at > len(around) / 8
+        return Symptom(Fault.SILENT_OVERFLOW, wanted) if silent else _lost(wanted, bits)
+    got = near.event
+    if got.paths != wanted.paths:
+        fault = wrong_paths.fault_of_paths(wanted, got, around, verdict)
+        guessed = fault is Fault.STALE_PATH and at in doubt.positions_in_doubt(
+            around, verdict.steps
+        )
+        return Symptom(Fault.GUESSED_PATH if guessed else fault, wanted, got)
+    if (got.mask ^ wanted.mask) & ONDIR and got.mask & bits:
+        fault = Fault.ONDIR_MISSING if wanted.mask & ONDIR else Fault.ONDIR_ON_FILE
+        return Symptom(fault, wanted, got)
+    return _lost(wanted, bits)._replace(received=got)
+
+
+def _half_of_a_rename(wanted: Expected, events: Sequence[Event]) -> Event | None:
+    if not wanted.mask & RENAME:
+        return None
+    old, new = wanted.paths
+    for first, second, first_bit, second_bit in (
+        ((old, ""), ("", new), RENAME, RENAME),
+        ((old,), (new,), DELETE, CREATE),
+    ):
+        firsts = [event for event in events if event.paths == first and event.mask & first_bit]
+        if firsts and any(event.paths == second and event.mask & second_bit for event in events):
+            return firsts[0]
+    return None
+
+
+def _pathless(events: Sequence[Event]) -> Symptom | None:
+    """Name the fault if events lack their paths in a batch that removes directories."""
+    for event in events:
+        if event.mask & CONTRACT_BITS and not (event.paths and all(event.paths)):
+            gone = wrong_paths.directory_goes((), events)
+            return Symptom(Fault.NO_PATH_ONCE_GONE, None, event) if gone else None
+    return None
+
+
+def _of_tree(problem: problems.Unexplained) -> Symptom:
+    gap, event = problem.findings[0]
+    if symptom := _pathless(problem.events):
+        return symptom
+    if gap is Gap.WRONG_ONDIR:
+        return Symptom(Fault.ONDIR_MISSING if event.mask & ONDIR else Fault.ONDIR_ON_FILE, event)
+    if gap in (Gap.IMPOSSIBLE, Gap.NOT_NEW):
+        return Symptom(Fault.TREE_UNEXPLAINED, None, event)
+    return Symptom(Fault.TREE_UNEXPLAINED, event)
+
+
+def _of_count(problem: problems.NotDistinct, verdict: Verdict) -> Symptom:
+    wanted = Expected(problem.mask, ())
+    fitting = [e for e in problem.events if e.mask & problem.mask & CONTRACT_BITS]
+    if symptom := _pathless(problem.events):
+        return symptom
+    words = "".join(word for step in verdict.steps for word in (*step.paths, *step.values))
+    if re.search("[\udc80-\udcff]", words):
+        return Symptom(Fault.INVALID_UTF8_CONFUSED, wanted, fitting[-1] if fitting else None)
+    repeated = len(fitting) > len({target_of(event) for event in joined(fitting)})
+    return Symptom(Fault.REPEATED if repeated else Fault.TREE_UNEXPLAINED, wanted)

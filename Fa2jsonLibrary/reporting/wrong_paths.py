@@ -1,0 +1,126 @@
+"""Name the fault behind a path that is not the expected one."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+
+from ..contract.events import (
+    OUTSIDE,
+    AnyEvent,
+    Event,
+    Expected,
+    Paths,
+    is_below,
+    may_start_exchange,
+    moved,
+)
+from ..contract.masks import ATTRIB, DELETE, ONDIR, RENAME
+from ..session import FOLDER
+from ..verdict import Verdict
+from ..volume.operations import RUN_TOOL
+from ..volume.steps import Effect
+from .causes import Fault
+
+_LONG_NAME, _LONG_PATH = 200, 1000
+_DELETED = " (deleted)"
+
+
+def is_long(path: str) -> bool:
+    """Return whether a path, or a name in it, is long enough to meet a limit."""
+    data = os.fsencode(path)
+    return len(data) >= _LONG_PATH or max(map(len, data.split(b"/"))) >= _LONG_NAME
+
+
+def has_odd_launch(verdict: Verdict) -> bool:
+    """Return whether the case spelt or named the mountpoint in a way of its own."""
+    launch = verdict.launch
+    return bool(
+        launch
+        and (launch.argument != launch.mountpoint or os.path.basename(launch.mountpoint) != FOLDER)
+    )
+
+
+def later_spellings(wanted: Expected, later: Sequence[AnyEvent]) -> Iterator[Paths]:
+    """Yield an event's paths as they are after each later rename of a directory above them."""
+    paths, second_half = wanted.paths, False
+    own = "/." if wanted.mask & ONDIR and wanted.mask & ATTRIB else ""
+    # An exchange looks like a round trip, so both readings are followed.
+    for exchanges in (False, True):
+        paths = tuple(path + own for path in wanted.paths)
+        for at, (mask, ends, _) in enumerate(later):
+            if second_half or not (mask & RENAME and ends and all(ends)):
+                second_half = False
+                continue
+            second_half = exchanges and may_start_exchange(later, at)
+            paths = tuple(
+                moved(path, *ends[::-1])
+                if second_half and is_below(path, ends[1])
+                else moved(path, *ends)
+                for path in paths
+            )
+            if (spelling := tuple(path.removesuffix(own) for path in paths)) != wanted.paths:
+                yield spelling
+
+
+def directory_goes(paths: Paths, events: Sequence[AnyEvent]) -> bool:
+    """Return whether the events remove or replace a directory, which may be above these paths."""
+    return any(
+        mask & ONDIR and (mask & DELETE or (mask & RENAME and ends and _holds(ends[-1], paths)))
+        for mask, ends, _ in events
+    ) or any(mask == ATTRIB | ONDIR and extra is True for mask, _, extra in events)
+
+
+def fault_of_paths(
+    wanted: Expected, got: Event, around: Sequence[AnyEvent], verdict: Verdict
+) -> Fault:
+    """Name the fault. ``around`` is what else happened in the batch."""
+    if len(wanted.paths) > 1 and got.paths == wanted.paths[::-1]:
+        return Fault.RENAME_SWAPPED
+    pairs = zip(wanted.paths, got.paths or ("", ""), strict=False)
+    want, have = next(((a, b) for a, b in pairs if a != b), (wanted.paths[0], ""))
+    if not have:
+        if is_long(want):
+            return Fault.LONG_PATH_CUT
+        return Fault.NO_PATH_ONCE_GONE if directory_goes(wanted.paths, around) else Fault.NO_PATH
+    if fault := _fault_of_spelling(want, have, got, verdict):
+        return fault
+    same_name = os.path.basename(want) == os.path.basename(have) or wanted.mask & ATTRIB
+    return Fault.STALE_PATH if same_name and _has_renames(verdict) else Fault.WRONG_PATH
+
+
+def _holds(directory: str, paths: Paths) -> bool:
+    return any(is_below(f"{path}/.", directory) for path in paths)
+
+
+def _fault_of_spelling(want: str, have: str, got: Event, verdict: Verdict) -> Fault | None:
+    changed = [a for a, b in zip(want.split("/"), have.split("/"), strict=False) if a != b]
+    unusual = bool(changed) and re.search(r"[^a-z0-9_.]|^\.|\.$", changed[0])
+    tests = (
+        (have.startswith(OUTSIDE) or has_odd_launch(verdict), Fault.WRONG_PREFIX),
+        (
+            have.replace(_DELETED, "") == want.replace(_DELETED, ""),
+            Fault.DELETED_SUFFIX,
+        ),
+        (is_long(want) and _is_cut(want, have), Fault.LONG_PATH_CUT),
+        (re.search(r'["\\]', want) and os.fsencode(want) in got.line, Fault.UNESCAPED_CHARACTER),
+        (unusual and not _is_known_name(have, want, verdict), Fault.NAME_ALTERED),
+    )
+    return next((fault for applies, fault in tests if applies), None)
+
+
+def _is_cut(want: str, have: str) -> bool:
+    names = zip(want.split("/"), have.split("/"), strict=False)
+    return len(have) < len(want) and all(whole.startswith(part) for whole, part in names)
+
+
+def _is_known_name(have: str, want: str, verdict: Verdict) -> bool:
+    """Return whether each name in the received path is one that the case has used."""
+    paths = [want, *(path for step in verdict.history for path in step.paths)]
+    return set(have.split("/")) <= {name for path in paths for name in path.split("/")}
+
+
+def _has_renames(verdict: Verdict) -> bool:
+    return any(
+        step.operation.effect in (Effect.RENAMES, Effect.EXCHANGES) or step.operation is RUN_TOOL
+        for step in verdict.history
+    )

@@ -1,0 +1,1 @@
+"""The filesystem under watch, its virtual paths, and the operations on it."""

@@ -1,0 +1,49 @@
+"""The files that the suite makes for itself, to learn how far a watcher has got."""
+
+import contextlib
+import itertools
+import os
+import re
+
+from ..contract.events import clean_path
+
+# No case uses such a number, so a marker is known even in a path that a watcher has mangled.
+_FIRST_NUMBER = 700_000_000
+_IN_ANY_PATH = re.compile(r"\.marker_7\d{8}")
+_RESERVED = re.compile(r"/\.marker_\d+")
+
+
+def marker_in(path: str) -> str:
+    """Return the name of the marker that a reported path holds, or an empty string."""
+    found = _IN_ANY_PATH.search(path)
+    return found[0] if found else ""
+
+
+def is_reserved(virtual: str) -> bool:
+    """Return whether cases are barred from the path."""
+    return bool(_RESERVED.fullmatch(clean_path(virtual)))
+
+
+class Markers:
+    """The markers in a volume's root. They stay there, so that no case needs DELETE to pass."""
+
+    def __init__(self, mountpoint: str) -> None:
+        self._mountpoint = mountpoint
+        self._numbers = itertools.count(_FIRST_NUMBER)
+        self._names: list[str] = []
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def make(self, padding: int = 0) -> str:
+        """Make a marker, and return its name. ``padding`` makes its line longer."""
+        name = f".marker_{next(self._numbers)}{'x' * padding}"
+        os.mknod(f"{self._mountpoint}/{name}")  # One event, where touch would give three.
+        self._names.append(name)
+        return name
+
+    def remove_all(self) -> None:
+        """Remove those that are still there."""
+        while self._names:
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(f"{self._mountpoint}/{self._names.pop()}")

@@ -1,0 +1,1 @@
+"""The program under test: its command, its processes, its output and the marker barrier."""
