@@ -1,11 +1,15 @@
+import functools
 import os
 import subprocess
 import tempfile
+from pathlib import Path
 
 import pytest
-from harness import PLAIN_SOURCE, Robot
+from harness import PLAIN_SOURCE, ROOT, Robot
 from hypothesis import settings
 from hypothesis.configuration import set_hypothesis_home_dir
+
+from Fa2jsonLibrary.runner.choices import VARIABLES
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -16,7 +20,7 @@ set_hypothesis_home_dir(_HYPOTHESIS_HOME.name)
 def pytest_sessionstart():
     if os.geteuid() != 0:
         pytest.exit("These tests mount filesystems, and need root. Use `make unit`.", 1)
-    for name in ("FA2JSON", "SUDO_UID", "SUDO_GID", "SUDO_USER", "MAKEFLAGS"):
+    for name in (*VARIABLES, "SUDO_UID", "SUDO_GID", "SUDO_USER", "MAKEFLAGS"):
         os.environ.pop(name, None)
 
 
@@ -31,8 +35,18 @@ def robot(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def plain(tmp_path_factory):
+def compiled(tmp_path_factory):
+    """Builds a C program of tests/watchers."""
+
+    def build(source):
+        program = tmp_path_factory.mktemp("compiled") / Path(source).stem
+        subprocess.run(["cc", "-O2", "-o", program, ROOT / "tests/watchers" / source], check=True)
+        return program
+
+    return functools.cache(build)
+
+
+@pytest.fixture(scope="session")
+def plain(compiled):
     """The C baseline, which is right until it lags."""
-    program = tmp_path_factory.mktemp("plain") / "plain_watcher"
-    subprocess.run(["cc", "-O2", "-o", program, PLAIN_SOURCE], check=True)
-    return program
+    return compiled(PLAIN_SOURCE)

@@ -18,6 +18,7 @@ PLAIN_SOURCE = ROOT / "benchmarks/baselines/plain_watcher.c"
 BIN = Path(sys.executable).parent
 ROBOT = str(BIN / "robot")
 BUNDLED = f"env PYTHONPATH={shlex.quote(str(ROOT))} {shlex.quote(sys.executable)} -m fa2json"
+JUDGE = ("env", f"PYTHONPATH={ROOT}", sys.executable, "-m", "Fa2jsonLibrary")
 RUN_DEADLINE = 300
 NOBODY = 65534
 
@@ -75,10 +76,21 @@ class Result:
 
     @property
     def message(self):
-        """The message that every failed case has."""
+        """The message that every failed case has, or refers to."""
         assert self.status != 0
-        [message] = set(self.failures.values())
+        first = next(iter(self.failures))
+        [message] = {text for text in self.failures.values() if not text.endswith(f"in '{first}'.")}
         return message
+
+    @property
+    def causes(self):
+        """Map each cause to the names of its cases."""
+        found = {}
+        for name, test in self.tests.items():
+            for tag in test.tags:
+                if tag.startswith("cause:"):
+                    found.setdefault(tag.removeprefix("cause:"), []).append(name)
+        return found
 
     def assert_passed(self, count=None):
         assert (self.failures, self.status) == ({}, 0), self.console[-1000:]

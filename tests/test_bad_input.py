@@ -5,7 +5,7 @@ import shlex
 import shutil
 
 import pytest
-from harness import PLAN, ROBOT, SUITES, without_root
+from harness import PLAN, ROBOT, SUITES, filtered, without_root
 
 
 def in_namespace(preparation):
@@ -53,9 +53,7 @@ def test_loop_mount_in_a_user_namespace(robot):
 
 @pytest.mark.parametrize("filesystem", ["ext4", "tmpfs"])
 def test_full_volume_fails_its_case_alone(robot, filesystem):
-    suite = robot.suite(
-        Full=["Make Many Files    /    3000"], Next=["New File Should Be Reported    /a"]
-    )
+    suite = robot.suite(Full=["Make Many Files    /    3000"], Next=["Make File And Check    /a"])
     failures = robot(suite, FILESYSTEM=filesystem).failures
     assert list(failures) == ["Full"]
     assert "the volume is full" in failures["Full"]
@@ -70,6 +68,8 @@ def test_full_volume_fails_its_case_alone(robot, filesystem):
         ("FA2JSON", "/etc/passwd", "which is not an executable file"),
         ("FA2JSON", "/etc", "which is not an executable file"),
         ("FA2JSON", "watcher 'open", "FA2JSON is not a valid command: No closing quotation"),
+        ("FILESYSTEM", "", "FILESYSTEM is empty."),
+        ("KNOWN_FAILURES", "missing.txt", "Cannot read KNOWN_FAILURES, missing.txt: No such file"),
         ("FILESYSTEM", "zfs", "FILESYSTEM must be one of ext4, xfs, btrfs, tmpfs, not 'zfs'."),
         ("TIMEOUT", "soon", "TIMEOUT must be a time above zero"),
         ("TIMEOUT", "0", "TIMEOUT must be a time above zero"),
@@ -140,11 +140,20 @@ def test_subject_that_never_answers_is_started_once_in_the_whole_run(robot, plai
     assert words in result.message
     assert all(test.failed for test in result.tests.values())
     assert robot.starts() == 1
+    assert result.console.count(words) == 2  # In the first case, and in the summary.
+    assert not (robot.folder / "failures.txt").exists()
 
 
 def test_subject_that_ignores_sigterm(robot, plain):
     result = robot(PLAN, FA2JSON=robot.script(f"trap '' TERM; exec {plain} \"$@\""), TIMEOUT="1s")
-    assert "The watcher ignored SIGTERM for 1 s, and was killed." in result.message
+    assert "The watcher was still running 1 s after SIGTERM, and was killed." in result.message
+    assert "1. ignores-signal (14 cases)" in result.console
+
+
+@pytest.mark.parametrize("fault", ["ignores-sigterm", "segfaults-on-sigterm"])
+def test_selection_with_another_signals_case_still_judges_sigterm(robot, fault):
+    result = robot("--test", "*STOP And CONT", SUITES, FA2JSON=filtered(fault), TIMEOUT="2s")
+    assert "SIGTERM" in result.message
 
 
 def test_subject_that_dies_in_a_case_fails_that_case_and_is_replaced(robot, plain):
@@ -155,7 +164,7 @@ def test_subject_that_dies_in_a_case_fails_that_case_and_is_replaced(robot, plai
     assert result.message == (
         "After: mv /file_a.txt /file_b.txt\nThe watcher exited with status 5."
     )
-    assert robot.starts() == 2
+    assert result.causes == {"exits-after-earlier-events": ["Moving A File Reports Both Paths"]}
 
 
 def test_subject_that_goes_mute_costs_its_case_alone(robot, plain):

@@ -6,7 +6,7 @@ import signal
 import time
 
 import pytest
-from harness import BIN, PLAN, SUITES, eventually
+from harness import BIN, JUDGE, PLAN, SUITES, eventually
 
 # Its watcher is in another session, beside a process that only SIGKILL ends.
 FORKING_WRAPPER = "(trap '' TERM HUP INT; setsid sleep 600 >/dev/null &)\nsetsid --wait {} \"$@\""
@@ -58,7 +58,7 @@ def test_ctrl_c_during_teardown(robot, plain):
 def test_robots_own_timeout_spares_the_next_case(robot):
     suite = robot.suite(
         Slow=["[Timeout]    0.5s", "Pause Watcher", "Run Tool    sleep    600    timeout=1h"],
-        Next=["New File Should Be Reported    /a"],
+        Next=["Make File And Check    /a"],
     )
     assert robot(suite).failures == {"Slow": "Test timeout 500 milliseconds exceeded."}
 
@@ -66,6 +66,18 @@ def test_robots_own_timeout_spares_the_next_case(robot):
 def test_daemon_that_a_tool_left_on_the_volume(robot):
     suite = robot.suite(Case=["Run Tool    sh    -c    sleep 600 & setsid sleep 600 &"])
     robot(suite).assert_passed(1)
+
+
+def test_sigkill_with_helper_processes(robot):
+    lines = [
+        "Switch Process",
+        "Open File    /f    create for writing",
+        "Run Tool    sleep    601    timeout=1h",
+    ]
+    run = robot.start(robot.suite(Case=lines))
+    assert eventually(lambda: any(b"\x00601" in line for line in robot.processes().values()))
+    os.kill(run.pid, signal.SIGKILL)
+    robot.finish(run, killed=True)
 
 
 def test_sigkill_at_any_moment(robot, plain):
@@ -84,7 +96,7 @@ def test_keeper_killed(robot, plain):
     assert eventually(
         lambda: any(os.fsencode(plain) + b"\0/" in line for line in robot.processes().values())
     )
-    [keeper] = [pid for pid, line in robot.processes().items() if b"system.keeper" in line]
+    keeper = min(pid for pid, line in robot.processes().items() if b"system.keeper" in line)
     os.kill(keeper, signal.SIGKILL)
     assert "The keeper process" in "".join(robot.finish(run).failures.values())
 
@@ -103,4 +115,7 @@ def test_pabot(robot, split):
     selection = "--include", "plan", "--include", "signals", "--xunit", "xunit.xml", SUITES
     command = BIN / "pabot", "--no-pabotlib", "--processes", "3", *split
     robot(*selection, command=command, env=env).assert_passed(17)
+    summary = robot("--summarise", "output.xml", command=JUDGE)
+    assert "Test plan:    14 of 14 passed\nRobustness:   3 of 3 passed\nPASSED" in summary.console
+    assert summary.suite.doc.count("Test plan:") == 1
     assert 'tests="17"' in (robot.folder / "xunit.xml").read_text()

@@ -1,25 +1,18 @@
 """Parsing of masks and of lines."""
 
 import json
-import re
 
 import pytest
-from Fa2jsonLibrary.events import (
-    CREATE,
-    ONDIR,
-    OUTSIDE,
-    RENAME,
-    Mask,
-    mask_names,
-    parse_line,
-    parse_mask,
-)
-from Fa2jsonLibrary.output import Output
 from hypothesis import given
 from hypothesis import strategies as st
 
-from Fa2jsonLibrary.errors import WatcherError
+from Fa2jsonLibrary.contract.events import OUTSIDE
+from Fa2jsonLibrary.contract.lines import parse_line
+from Fa2jsonLibrary.contract.masks import CREATE, ONDIR, RENAME, Mask, mask_names, parse_mask
+from Fa2jsonLibrary.contract.problems import BreachError
+from Fa2jsonLibrary.reporting.message import explain
 from Fa2jsonLibrary.text import printable
+from Fa2jsonLibrary.watcher.output import Output
 
 names = st.text(st.characters(exclude_characters="/\0", exclude_categories=["Cs"]), min_size=1)
 paths = st.lists(names.filter(lambda name: name != "."), min_size=1, max_size=3).map(
@@ -65,6 +58,7 @@ def test_further_and_unknown_bits_are_named():
         (CREATE, "/mnt//a", "//a"),
         (CREATE, "/mnt/mnt/a", "/mnt/a"),
         (CREATE, "/mnt2/a", OUTSIDE + "/mnt2/a"),
+        (CREATE | ONDIR, "/.", OUTSIDE + "/."),
         (CREATE, "/a", OUTSIDE + "/a"),
     ],
 )
@@ -96,8 +90,9 @@ def test_paths_may_be_missing_and_fields_of_other_events_are_ignored():
     ],
 )
 def test_bad_line(line, words):
-    with pytest.raises(WatcherError, match=re.escape(words)):
+    with pytest.raises(BreachError) as caught:
         parse_line(line, "/mnt")
+    assert words in explain(caught.value.problem)
 
 
 @given(st.lists(paths, max_size=5), st.booleans(), st.integers(1, 50))
@@ -114,8 +109,8 @@ def test_any_path_survives_any_escaping_and_any_pieces(expected, escaped, size):
 def test_any_bytes_parse_or_fail_with_a_printable_message(line):
     try:
         parse_line(line, "/mnt")
-    except WatcherError as error:
-        message = str(error)
+    except BreachError as error:
+        message = explain(error.problem)
     else:
         message = ""
     assert message.replace("\n", "").isprintable()
@@ -128,10 +123,15 @@ def test_printable_leaves_nothing_that_xml_cannot_hold(text):
 
 def test_batch_ends_at_the_awaited_marker_and_holds_no_marker():
     output = Output("/mnt")
-    output.awaited.add("/.marker_2")
-    for mask, name in [(256, ".marker_1"), (8, "a"), (512, ".marker_2"), (8, "b")]:
+    output.awaited.add(".marker_700000002")
+    for mask, name in [
+        (256, ".marker_700000001"),
+        (8, "a"),
+        (512, ".marker_700000002 (deleted)"),
+        (8, "b"),
+    ]:
         output.feed(b'{"mask":%d,"name":"/mnt/%s"}\n' % (mask, name.encode()))
     assert output.marker_at is None
-    output.feed(b'{"mask":256,"name":"/mnt/.marker_2"}\n{"mask":8,"name":"/mnt/c"}\n')
+    output.feed(b'{"mask":256,"name":"/mnt/.marker_700000002"}\n{"mask":8,"name":"/mnt/c"}\n')
     assert [event.paths for event in output.take_batch()] == [("/a",), ("/b",)]
     assert [event.paths for event in output.events] == [("/c",)]

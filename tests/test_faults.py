@@ -1,5 +1,7 @@
 """Every faulty watcher fails the case meant for it, and every legal one passes the whole run."""
 
+import os
+import shutil
 import subprocess
 import sys
 
@@ -21,7 +23,7 @@ def test_case_names_are_unique_and_every_tag_is_described(cases):
     assert len(cases) == api.TestSuiteBuilder().build(SUITES).test_count
     lines = (ROOT / "resources/tags.args").read_text().splitlines()
     described = {line.split()[1].split(":")[0] for line in lines if line.startswith("--tagdoc")}
-    assert {tag for case in cases.values() for tag in case.tags} == described
+    assert {tag for case in cases.values() for tag in case.tags} == described - {"known-failure"}
 
 
 @pytest.mark.parametrize("name", DIALECTS)
@@ -38,6 +40,42 @@ def test_fault_fails_its_case(robot, cases, name):
     assert message in result.failures.get(case, "it passed")
     assert "setup failed" not in result.message.lower()
     assert "over the limit" not in result.message
+
+
+def test_watcher_in_the_style_of_the_manual_page_keeps_up(robot, compiled):
+    selection = ("-i", "plan", "-i", "events", "-i", "lockstep", "-i", "signals", "-i", "arguments")
+    robot(*selection, SUITES, FA2JSON=compiled("polling.c")).assert_passed()
+
+
+@pytest.mark.parametrize("fault", ["deleted-suffix-on-every-removal", "hangs-on-delete"])
+def test_fault_in_removal_fails_only_cases_that_remove(robot, fault):
+    selection = "-i", "plan", "-i", "silence", "-i", "write", SUITES
+    result = robot(*selection, FA2JSON=filtered(fault), TIMEOUT="2s")
+    assert all(name.startswith("Removing") for name in result.failures)
+    assert len(result.failures) == 4
+
+
+def test_what_a_watcher_says_of_the_markers_directory_fails_no_silent_case(robot):
+    fault = filtered("parent-attrib-with-every-create")
+    robot("--include", "silence", SUITES, FA2JSON=fault).assert_passed(11)
+
+
+def test_case_whose_premise_does_not_hold_is_skipped(robot):
+    selection = "--test", "Directory That Reuses An Inode*", SUITES
+    robot(*selection).assert_passed(1)
+    [case] = robot(*selection, FILESYSTEM="tmpfs").tests.values()
+    assert (case.status, case.message) == ("SKIP", "The filesystem did not reuse the inode number.")
+
+
+def test_right_watcher_passes_with_the_rust_coreutils(robot):
+    tools = robot.folder / "tools"
+    tools.mkdir()
+    for name in "cat chmod cp ln ls mkdir mkfifo mv rm rmdir touch true truncate".split():  # noqa: SIM905
+        (tools / name).symlink_to(shutil.which("coreutils"))
+    assert b"GNU" not in subprocess.check_output([tools / "touch", "--version"])
+    if shutil.which("gnutouch"):
+        pytest.skip("The library prefers the GNU copies that this machine has.")
+    robot(SUITES, env={"PATH": f"{tools}:{os.environ['PATH']}"}).assert_passed()
 
 
 def test_wrapper_with_children_passes_the_whole_run(robot):

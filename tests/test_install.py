@@ -9,6 +9,10 @@ import sys
 import pytest
 from harness import ROOT
 
+from Fa2jsonLibrary import __version__
+from Fa2jsonLibrary.reporting.robot_file import robot_file
+from Fa2jsonLibrary.volume.operations import MAKE_FILE
+
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -57,14 +61,21 @@ def test_installed_copy(robot, source, way):
     result.assert_passed()
     assert len(result.tests) > 250
     assert f"Judging {venv}/bin/python" in result.console
+    assert len(result.console.splitlines()) <= 15
+    assert "KNOWN_FAILURES" in run(venv / "bin/fa2json-test", "--help")
+    assert run(venv / "bin/fa2json-test", "--version").startswith(f"fa2json-test {__version__} ")
+    (robot.folder / "shrunk.robot").write_text(robot_file([MAKE_FILE("/a")], "Summary.", "tmpfs"))
+    robot("shrunk.robot", command=[venv / "bin/robot"]).assert_passed(1)
     reference = venv / "bin/fa2json-reference"
     robot("-i", "plan", command=[venv / "bin/fa2json-test"], FA2JSON=reference).assert_passed(14)
     robot(documented_suites(robot.folder / "own"), command=[venv / "bin/robot"]).assert_passed()
 
 
-def make(robot, *arguments, robot_options="--include plan", prefix=()):
+def make(robot, *arguments, robot_options="--include plan", prefix=(), env=None):
     options = f"ARGS=--outputdir '{robot.folder}' {robot_options}"
-    return robot(*arguments, options, command=(*prefix, "make", "-C", ROOT))
+    return robot(
+        *arguments, options, command=(*prefix, "make", "--no-print-directory", "-C", ROOT), env=env
+    )
 
 
 def test_make_test_passes_on_a_subject_with_awkward_characters(robot, plain):
@@ -74,6 +85,36 @@ def test_make_test_passes_on_a_subject_with_awkward_characters(robot, plain):
     assert "$watcher #1' (named by FA2JSON), on xfs" in result.console
     assert make(robot, "test", "FA2JSON=/missing").status != 0
     assert "FA2JSON is empty" in make(robot, "test", "FA2JSON=").console
+
+
+@pytest.mark.parametrize(
+    ("arguments", "env", "words", "passes"),
+    [
+        ([], {"FILESYSTEM": "xfs"}, "on xfs (FILESYSTEM=xfs from the environment)", True),
+        (["filesystem=xfs"], {}, "on xfs", True),
+        (["FILESYSTEM=tmpfs", "CC=clang"], {"FILESYSTEM": "xfs"}, "on tmpfs", True),
+        (["TIMEOUT=5s"], {"TIMEOUT": "30000"}, "on ext4", True),
+        ([], {"FA2JSON": ""}, "FA2JSON is empty in the environment", False),
+        (["FILESYSTEM="], {}, "FILESYSTEM is empty", False),
+        (["FILESYTEM=xfs"], {}, "Write --variable FILESYSTEM:VALUE", False),
+        (["FA2JSON:/bin/false"], {}, "Write FA2JSON=/bin/false", False),
+    ],
+)
+def test_make_does_what_was_meant_or_stops(robot, arguments, env, words, passes):
+    result = make(robot, "test", *arguments, env=env)
+    assert words in result.console
+    assert (result.status == 0) == passes
+
+
+def test_make_test_is_brief(robot, plain):
+    passing = make(robot, "test", robot_options="")
+    assert passing.status == 0
+    assert len(passing.console.splitlines()) <= 15
+    failing = make(robot, "test", f"FA2JSON={plain}", robot_options="")
+    assert "Test plan:    14 of 14 passed" in failing.console
+    assert len(failing.console.splitlines()) <= 60
+    verbose = make(robot, "test", robot_options="--include plan --console verbose")
+    assert verbose.console.count("| PASS |") > 14
 
 
 def test_make_soak_explores(robot):
@@ -95,6 +136,7 @@ def test_rootless_skips_only_what_needs_real_root(robot):
         pytest.skip(result.console)
     result.assert_passed()
     reasons = [test.message for test in result.tests.values() if test.skipped]
+    reasons.remove("The filesystem did not reuse the inode number.")
     assert len(reasons) == 4
     assert all(reason.startswith("Needs real root: ") for reason in reasons)
 

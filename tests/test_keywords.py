@@ -22,12 +22,25 @@ FAILURES = {
     "No Events Should Be Reported": "There is no batch to check",
     "Pause Watcher; Make File    /a; No Events Should Be Reported": "The batch is still open",
     "Resume Watcher": "No batch is open.",
+    "Pause Watcher; Make File    /a; End Batch": "ends with `Resume Watcher`, not with `End Batch`",
+    "Stop Reading; End Batch": "ends with `Resume Reading`",
+    "Require Filesystem    ext5": "'ext5' is not one of the filesystems",
+    "Watcher Should Exit On Signal    TREM": "'TREM' is not the name of a signal",
+    "Switch Process; Delete File    /missing": "Delete File '/missing' in process 1: No such file",
+    "Switch Process; Make File    /../escaped": "leads out of the volume",
+    "Open File    /    read; Switch Process; Close File    /": "'/' is not open.",
+    "Delete Tree    /": "is a mountpoint",
+    "Make File    /a; Event Should Be Reported    CREATE    nmae=/a": "neither a path",
+    "Make File    /a; Event Should Be Reported    CREATE    /*": "Expected: CREATE  ",
+    "Make File    /a; Event Should Be Reported    CREATE    glob:/??": "does not fit the pattern",
+    "Make File    /a; Event Should Not Be Reported    CREATE    glob:/?": "(not expected)",
+    "Make File    /a; Rename    /a    /b; Event Should Be Reported    RENAME    new=/a": "(any path)",
     "Open Session": "A session is already open",
     "Restart Watcher    /": "is not the mountpoint",
     "Wait For Event    CREATE    name=/a": "works between `Begin Batch` and `End Batch`",
     "Make File    /a; Events Should Be": "Give a mask and then its paths",
     "Make File    /a; Events Should Be    RENAME    /a": "RENAME takes two paths",
-    "Make File    /a; Event Should Be Reported    CREATE": "Give name=",
+    "Make File    /a; Event Should Be Reported    CREATE": "Give the paths by position, or name=",
     "Make File    /a; Event Should Be Reported    CREATE    old=/a    new=/b": "takes one path",
     "Make File    /a; Every File Should Be Reported": "no bulk operation",
     "Make File    /a; Events Should Explain The Tree": "Use `Remember Tree` first",
@@ -41,7 +54,7 @@ FAILURES = {
 
 def test_each_misuse_and_mismatch_fails_its_own_case_with_its_reason(robot):
     cases = {f"Case {at}": lines.split("; ") for at, lines in enumerate(FAILURES)}
-    cases["Last"] = ["New File Should Be Reported    /a"]
+    cases["Last"] = ["Make File And Check    /a"]
     failures = robot(robot.suite(**cases)).failures
     for at, (lines, words) in enumerate(FAILURES.items()):
         assert words in failures.pop(f"Case {at}", "it passed"), lines
@@ -61,6 +74,61 @@ def test_failure_has_the_operation_the_expectation_and_the_nearest_miss(robot):
         "Expected: RENAME|ONDIR  '/a' -> '/b'\n"
         "Received: RENAME        '/a' -> '/b'   (ONDIR is missing)"
     )
+
+
+def test_keywords_serve_a_suite_for_rsync(robot, compiled):
+    (robot.folder / "a").write_text("text")
+    suite = robot.suite(
+        Case=[
+            "Require Filesystem    EXT4",
+            "Make Directory    /dst",
+            "Run Tool    rsync    real:${CURDIR}/a    /dst/",
+            "Event Should Be Reported    CREATE|CLOSE_WRITE    glob:/dst/.a.??????",
+            "Event Should Be Reported    RENAME    new=/dst/a",
+            "Event Should Not Be Reported    RENAME    old=/dst/a",
+            "Events Should Be    CREATE|CLOSE_WRITE|ATTRIB    glob:/dst/.a.*",
+            "...    RENAME    glob:/dst/.a.*    /dst/a",
+            "${events}    Get Events",
+            "Should Be Equal    ${events[-1].new}    /dst/a",
+            "Should Be True    $events[-1].flags == ['RENAME'] and $events[-1].mask == 1 << 28",
+            "Should Be True    abs($events[-1].fields['ts'][0] - time.time()) < 600",
+        ]
+    )
+    robot(suite, FA2JSON=compiled("polling.c")).assert_passed(1)
+
+
+def test_each_wait_claims_only_its_own_event(robot):
+    waits = [f"Wait For Event    CREATE|ONDIR    {path}" for path in ("/b", "/a")]
+    lines = ["Begin Batch", "Run Tool    mkdir    /a    /b", *waits]
+    suite = robot.suite(Each=[*lines, "End Batch"], Again=[*lines, waits[0]])
+    assert list(robot(suite, TIMEOUT="2s").failures) == ["Again"]
+
+
+def test_daemon_of_a_tool_is_not_the_watcher(robot):
+    busy = "Run Tool    setsid    -f    sh    -c    while :; do :; done >/dev/null 2>&1"
+    robot(robot.suite(Case=[busy, "Watcher Should Idle"])).assert_passed(1)
+
+
+def test_large_work_and_long_commands(robot):
+    suite = robot.suite(
+        Case=[
+            "Close Session",
+            "Open Session    files=6000",
+            "Make Files Concurrently    /    count=5000",
+            "Every File Should Be Reported",
+            "Run Tool    true    @{{['x' * 100] * 5000}}",
+        ]
+    )
+    robot(suite).assert_passed(1)
+
+
+def test_message_has_the_stderr_of_its_own_batch(robot, plain):
+    noisy = robot.script(f"""{plain} "$@" | while read -r line; do
+    case $line in *early*|*late*) echo "saw ${{line##*/}}" >&2;; esac; printf '%s\\n' "$line"
+done""")
+    lines = ["Make Directory    /early", "Make Directory    /late", "No Events Should Be Reported"]
+    message = robot(robot.suite(Case=lines), FA2JSON=noisy).message
+    assert message.endswith('Its stderr ends with:\n    saw late"}')
 
 
 def test_tools_get_mapped_options_and_none_of_the_users_environment(robot):

@@ -1,12 +1,18 @@
 """Exact matching allows what the contract and kernel merging allow, and no more."""
 
 import pytest
-from Fa2jsonLibrary.events import CREATE, ONDIR, Event, Expected
-from Fa2jsonLibrary.matching import compare
 from hypothesis import given
 from hypothesis import strategies as st
 
-from Fa2jsonLibrary import replay
+from Fa2jsonLibrary.batch import Batch
+from Fa2jsonLibrary.checks.doubt import positions_in_doubt
+from Fa2jsonLibrary.checks.exact import check_exact
+from Fa2jsonLibrary.checks.tree import check_tree
+from Fa2jsonLibrary.contract.events import Event, Expected
+from Fa2jsonLibrary.contract.masks import CREATE, ONDIR
+from Fa2jsonLibrary.reporting.message import explain
+from Fa2jsonLibrary.volume import operations
+from Fa2jsonLibrary.volume.snapshot import Entry
 
 LETTERS = {
     "A": 0x4,
@@ -17,17 +23,24 @@ LETTERS = {
     "d": 1 << 30,
     "M": 0x2,
     "T": 0x80,
+    "L": 0x4000,
 }
 
 
 def events(text):
-    """Read ``Cd /a; R /a /b``: a letter a bit, with d for ONDIR, M for MODIFY, T for MOVED_TO."""
+    """Read ``Cd /a; R /a /b``: a letter a bit, with d for ONDIR, M for MODIFY, T for MOVED_TO.
+
+    L is a loss line, and - a missing side.
+    """
     rows = [row.split() for row in text.split(";") if row.strip()]
-    return [Event(sum(LETTERS[bit] for bit in bits), tuple(paths)) for bits, *paths in rows]
+    return [
+        Event(sum(LETTERS[bit] for bit in bits), tuple(path.strip("-") for path in paths))
+        for bits, *paths in rows
+    ]
 
 
 def verdict(expected, received, **options):
-    return compare(
+    return check_exact(
         [Expected(*event[:2]) for event in events(expected)], events(received), **options
     )
 
@@ -98,20 +111,20 @@ def test_whatever_a_merging_queue_gives_passes_and_a_lost_name_fails(history, ra
             queue.append(Event(0, (name,)))
         queue[unread[name]] = Event(queue[unread[name]].mask | bit, (name,))
     expected = [Expected(bit, (name,)) for bit, name in history]
-    assert compare(expected, queue) is None
+    assert check_exact(expected, queue) is None
     if history:
-        assert compare(expected, [event for event in queue if event.paths != queue[0].paths])
+        assert check_exact(expected, [event for event in queue if event.paths != queue[0].paths])
 
 
 def tree(text):
     """Read ``/d/ /d/f=1:text``: a directory ends in a slash; then come inode, content and mode."""
-    entries = {"/": replay.Entry((0, 0), ONDIR, (0, 0, 0), b"")}
+    entries = {"/": Entry((0, 0), ONDIR, (0, 0, 0), b"")}
     for word in text.split():
         path, _, rest = word.partition("=")
         inode, _, content = rest.partition(":")
         content, _, mode = content.partition(":")
         ondir = ONDIR * path.endswith("/")
-        entries[path.rstrip("/")] = replay.Entry((0, inode), ondir, (mode, 0, 0), content.encode())
+        entries[path.rstrip("/")] = Entry((0, inode), ondir, (mode, 0, 0), content.encode())
     return entries
 
 
@@ -141,5 +154,68 @@ def tree(text):
     ],
 )
 def test_replay(before, received, after, problem):
-    problems = replay.unexplained(tree(before), events(received), tree(after))
-    assert problem in "\n".join(problems) if problem else problems == []
+    found = check_tree(tree(before), events(received), tree(after))
+    assert problem in explain(found) if problem else found is None
+
+
+def expecting(text):
+    return [Expected(*event[:2]) for event in events(text)]
+
+
+@pytest.mark.parametrize(
+    ("history", "in_doubt"),
+    [
+        ("Rd /a /b; C /b/1; Rd /b /c; C /c/2", set()),
+        ("Rd /a /b; C /b/1; Rd /b /a; C /a/2; C /x; Ad /a", {3, 5}),
+        ("Rd /a /b; Rd /b /a; Rd /a /c; C /c/1", set()),
+        ("Rd /a /b; Cd /a; C /a/1", set()),
+        ("Rd /p/a /p/b; Rd /p /q; Rd /q/b /q/a; R /q/a/d/f /g", {3}),
+    ],
+)
+def test_doubt_is_only_inside_a_directory_that_has_come_back(history, in_doubt):
+    assert positions_in_doubt(expecting(history), []) == in_doubt
+
+
+def test_one_exchange_leaves_no_doubt_but_two_do():
+    swap, step = "Rd /a /b; Rd /b /a; ", operations.EXCHANGE("/a", "/b")
+    assert positions_in_doubt(expecting(f"{swap}C /a/1"), [step]) == set()
+    assert positions_in_doubt(expecting(f"{swap}{swap}C /a/1"), [step, step]) == {4}
+
+
+@pytest.mark.parametrize(
+    ("received", "passes"),
+    [
+        ("C /x; Rd /a /b; Rd /b /a; C /a/1; R /a/1 /y", True),
+        ("C /x; Rd /a /b; Rd /b /a; L; C; R - /y", True),
+        ("C /x; Rd /a /b; Rd /b /a; C; R - /y", False),
+        ("C /x; Rd /a /b; Rd /b /a; L; C /b/1; R - /y", False),
+        ("C; Rd /a /b; Rd /b /a; L; C; R - /y", False),
+    ],
+)
+def test_loss_line_excuses_only_what_is_in_doubt(received, passes):
+    expected = expecting("C /x; Rd /a /b; Rd /b /a; C /a/1; R /a/1 /y")
+    assert (Batch(events=events(received)).check_exact(expected) is None) == passes
+
+
+@pytest.mark.parametrize(
+    ("expected", "received", "passes"),
+    [
+        ("C glob:/d/.a.???; R glob:/d/.a.* /d/a", "C /d/.a.x\x01z; R /d/.a.x\x01z /d/a", True),
+        ("C glob:/*; C /a", "C /b; C /a", True),
+        ("C glob:/*; C glob:/*", "C /a; C /b", True),
+        ("C glob:/*; C glob:/*", "C /a; C /b; C /c", False),
+        ("C glob:/*", "C /d/a", False),
+        ("C glob:/**", "C /d/a", True),
+        ("C glob:/[a]", "C /a", False),
+        ("C /*", "C /a", False),
+    ],
+)
+def test_patterns(expected, received, passes):
+    assert (Batch(events=events(received)).check_exact(expecting(expected)) is None) == passes
+
+
+def test_lines_that_are_allowed_do_not_crowd_out_the_wrong_ones():
+    noise = "; ".join(f"M /other{number}" for number in range(20))
+    text = explain(verdict("C /a", f"C /a; D /first; {noise}; D /last; {noise}"))
+    assert "'/first'   (not expected)" in text
+    assert "'/last'   (not expected)" in text

@@ -23,6 +23,7 @@ def test_nothing_in_a_checkout_is_left_to_root(robot, plain):
     assert robot(*options, "suites/plan.robot", cwd=checkout, env=env).status == 0
     assert robot("-i", "backlog", "suites", FA2JSON=plain, cwd=checkout, env=env).status == 1
     assert (checkout / "backlog-ext4-1.robot").exists()
+    assert (checkout / "failures.txt").exists()
     assert list(checkout.glob("Fa2jsonLibrary/__pycache__/*.pyc"))
     assert owned_by_root(checkout) == set()
 
@@ -37,3 +38,10 @@ def test_what_the_run_did_not_write_keeps_its_owner(robot):
     assert results.stat().st_uid == 0
     assert owned_by_root(results) == {"notes.txt", "report.html", "log-1.js", "target", "log.html"}
     assert (results / "output.xml").stat().st_uid == NOBODY
+
+
+def test_empty_folder_that_the_user_could_not_have_made_keeps_its_owner(robot):
+    results = robot.folder / "results"
+    results.mkdir()
+    assert robot("-d", results, PLAN, env=SUDO).status == 0
+    assert (results.stat().st_uid, owned_by_root(results)) == (0, set())

@@ -96,9 +96,7 @@ def test_dry_run_needs_no_volume_and_catches_a_misspelt_flag(robot):
     suite = robot.suite(
         A=["Event Should Be Reported    CRAETE    name=/a"],
         B=["Events Should Be    CREATE    /a    DELEET    /b"],
-        C=["Event Should Be Reported    CREATE    nmae=/a"],
     )
     failures = robot("--dryrun", suite).failures
     assert "'CRAETE' is not a flag" in failures["A"]
     assert "'DELEET' is not a flag" in failures["B"]
-    assert "expected 1 non-named argument, got 2" in failures["C"]

@@ -2,15 +2,16 @@
 
 import collections
 import re
+from pathlib import Path
 
 import pytest
-from Fa2jsonLibrary.workload.script import script
-from harness import SUITES, filtered
+from harness import ROOT, SUITES, filtered
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from Fa2jsonLibrary.workload import cuts, generator, steps
-from Fa2jsonLibrary.workload.model import MOST_ENTRIES, Model
+from Fa2jsonLibrary.reporting.robot_file import robot_file
+from Fa2jsonLibrary.workload import cuts, generator
+from Fa2jsonLibrary.workload.model import Model
 
 GENERATED = SUITES / "workload/generated.robot"
 seeds = st.integers(0, 10**9)
@@ -20,7 +21,7 @@ def tree_after(history):
     model = Model()
     for step in history:
         assert model.apply(step) is not None
-        assert len(model.entries) <= MOST_ENTRIES + 1
+        assert len(model.entries) <= generator.MOST_ENTRIES + 1
     return model
 
 
@@ -28,7 +29,7 @@ def tree_after(history):
 @given(seeds, st.sampled_from([generator.lockstep, generator.backlog]), st.integers(1, 600))
 def test_history_is_valid_bounded_repeatable_and_as_long_as_asked(seed, generate, count):
     history = list(generate(seed, count))
-    assert not tree_after(history).paused
+    assert not tree_after(history).opener
     assert sum(bool(step.paths) for step in history) == count
     assert history == list(generate(seed, count))
 
@@ -51,14 +52,14 @@ def test_construction_makes_the_same_tree(seed):
 
 def test_default_history_uses_every_operation_and_goes_deep():
     history = list(generator.lockstep(1, 2000))
-    used = collections.Counter(step.keyword for step in history)
-    assert min(used[keyword] for keyword in steps.OPERATIONS) >= 30
+    used = collections.Counter(step.operation for step in history)
+    assert min(used[operation] for operation in generator.WEIGHTS) >= 30
     assert max(path.count("/") for step in history for path in step.paths) >= 8
 
 
 def test_script_of_a_long_history_with_awkward_names_passes(robot):
     path = robot.folder / "history.robot"
-    path.write_text(script(list(generator.backlog(3, 1500)), "Summary.", "tmpfs"))
+    path.write_text(robot_file(list(generator.backlog(3, 1500)), "Summary.", "tmpfs"))
     robot(path).assert_passed(1)
 
 
@@ -79,6 +80,7 @@ def test_failure_is_shrunk_to_a_file_that_tells_the_watchers_apart(robot, plain,
     assert int(count) <= most
     assert path == f"{robot.folder}/{tag}-ext4-1.robot"
     assert robot(path, FA2JSON=subject).message.startswith("After: ")
+    assert str(ROOT) not in Path(path).read_text()
     robot(path).assert_passed(1)
 
 
@@ -95,6 +97,24 @@ def test_failure_that_does_not_repeat_says_so(robot, plain):
     message = robot("--include", "lockstep", GENERATED, FA2JSON=robot.script(once)).message
     assert "The failure did not repeat with a new volume and watcher" in message
     assert "Expected: RENAME" in message
+
+
+def test_shrinking_keeps_to_the_fault_that_it_started_from(robot):
+    """From its third start on, the watcher has another fault, which one operation shows."""
+    rare, plain = (
+        filtered("delete-lost-after-chmod"),
+        filtered("delete-lost-after-chmod+renames-twice"),
+    )
+    script = robot.script(f'test $(wc -c <starts) -le 2 && exec {rare} "$@"; exec {plain} "$@"')
+    message = robot("-i", "lockstep", GENERATED, FA2JSON=script, SHRINK_TIME="1 min").message
+    assert "Expected: DELETE" in message
+    assert "(repeated)" not in message
+
+
+def test_watcher_that_will_not_restart_ends_the_shrinking_and_says_so(robot):
+    script = robot.script(f'test $(wc -c <starts) -le 2 && exec {filtered("sides-swapped")} "$@"')
+    message = robot("-i", "lockstep", GENERATED, FA2JSON=script, SHRINK_TIME="10 min").message
+    assert "did not repeat before the watcher failed to start again" in message
 
 
 def test_random_seed_is_logged_and_output_does_not_grow_with_the_count(robot):

@@ -28,14 +28,12 @@ def with_constant(name, value):
 
 
 @contextlib.contextmanager
-def mounted(filesystem="tmpfs", files=2000):
+def mounted(filesystem="tmpfs", files=2000, name="m n\\t"):
     """Yield the mountpoint of a new volume, as the current directory."""
     before, sandbox = os.getcwd(), Sandbox()
     try:
         sandbox.make_folder()
-        mountpoint = Volume(
-            sandbox.folder, filesystem_named(filesystem), files, "m n\\t"
-        ).mountpoint
+        mountpoint = Volume(sandbox.folder, filesystem_named(filesystem), files, name).mountpoint
         os.chdir(mountpoint)
         yield mountpoint
     finally:

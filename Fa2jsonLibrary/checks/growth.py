@@ -2,40 +2,70 @@
 
 import itertools
 from statistics import median
+from typing import NamedTuple
 
 from ..contract.problems import Curve, Resource
 
-SEGMENTS = 8
-# For each cycle: growth that counts as none, and growth that no settling explains.
-_NONE = {Resource.DESCRIPTORS: 0, Resource.MEMORY: 8}
-_PLAIN_LEAK = {Resource.DESCRIPTORS: 0.01, Resource.MEMORY: 1000}
-_SETTLED = 0.5  # Of the pace of the whole curve.
+_SEGMENTS = 8
+_SLOWING = 0.5  # Late growth, as a share of the pace of the whole curve.
 
 
-def has_levelled_off(curve: Curve) -> bool:
+class Scale(NamedTuple):
+    """One way to measure a resource, and what its growth means. Growth is for each cycle."""
+
+    resource: Resource
+    long_paths: bool
+    cycles_a_reading: int
+    cycles_to_pass: int
+    cycles_to_fail: int
+    no_growth: float
+    plain_leak: float  # No settling goes on at this pace.
+    # Settling can look like a small leak, but not past this amount or this many cycles.
+    most_settling: int
+    longest_settling: int
+
+
+_MEMORY = Scale(Resource.MEMORY, False, 200, 3200, 16_000, 8, 1000, 8 << 20, 80_000)
+SCALES = {
+    Resource.DESCRIPTORS: [Scale(Resource.DESCRIPTORS, False, 100, 1000, 16_000, 0, 0.01, 0, 0)],
+    # Short paths show a small leak, as they hardly fragment a heap. With long ones a kept event
+    # costs kilobytes, which shows even through the warm-up of a garbage collector.
+    Resource.MEMORY: [_MEMORY, _MEMORY._replace(long_paths=True, no_growth=400)],
+}
+
+
+def is_leak(curve: Curve, scale: Scale, *, out_of_time: bool = False) -> bool | None:
+    """Return the verdict, or None if it takes more cycles."""
+    if curve.cycles < scale.cycles_to_pass:
+        return None
+    if _has_levelled_off(curve, scale):
+        return False
+    if curve.cycles < scale.cycles_to_fail and not out_of_time:
+        return None
+    late, grown = _late_growth(curve), max(curve.readings) - curve.readings[0]
+    slowing = late < scale.plain_leak and late <= grown / curve.cycles * _SLOWING
+    if late <= scale.no_growth or slowing:
+        return False
+    if grown > scale.most_settling or curve.cycles >= scale.longest_settling:
+        return True
+    return False if out_of_time else None
+
+
+def _has_levelled_off(curve: Curve, scale: Scale) -> bool:
     """Return whether the peak has stood for as long as it took to reach."""
     half = len(curve.readings) // 2
     rise = max(curve.readings[half:]) - max(curve.readings[: half + 1])
-    return rise <= _NONE[curve.resource] * curve.cycles / 2
+    return rise <= scale.no_growth * curve.cycles / 2
 
 
-def late_growth(curve: Curve) -> float:
+def _late_growth(curve: Curve) -> float:
     """Return how much each cycle adds in the curve's second half.
 
     Each segment counts by its lowest reading, which leaves out garbage. The median leaves out a
     single step, such as a heap that doubles.
     """
-    size = len(curve.readings) // SEGMENTS
-    late = curve.readings[-size * (SEGMENTS // 2 + 1) :]
+    size = len(curve.readings) // _SEGMENTS
+    late = curve.readings[-size * (_SEGMENTS // 2 + 1) :]
     floors = [min(late[at : at + size]) for at in range(0, len(late), size)]
     steps = [after - before for before, after in itertools.pairwise(floors)]
     return median(steps) / (size * curve.cycles / (len(curve.readings) - 1))
-
-
-def is_leak(curve: Curve) -> bool:
-    """Judge a curve that has not levelled off: its growth must be small, and slowing down."""
-    late = late_growth(curve)
-    overall = (max(curve.readings) - curve.readings[0]) / curve.cycles
-    if late <= _NONE[curve.resource]:
-        return False
-    return late >= _PLAIN_LEAK[curve.resource] or late > overall * _SETTLED

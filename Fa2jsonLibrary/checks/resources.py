@@ -2,28 +2,18 @@
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple
 
 from ..contract.problems import Busy, Chatter, Curve, Leak, Resource
 from ..system import processes
 from ..watcher.process import Watcher
-from . import growth
+from .growth import Scale, is_leak
 
 _IDLE_WINDOW = 0.2
 _MOST_IDLE_CPU = 0.05
 _DEADLINES_TO_LEVEL_OFF = 3  # For a watcher too slow to do the most cycles.
-
-
-class _Gauge(NamedTuple):
-    measure: Callable[[int], int]
-    cycles_a_reading: int
-    least_cycles: int
-    most_cycles: int
-
-
 _GAUGES = {
-    Resource.DESCRIPTORS: _Gauge(processes.open_descriptors, 100, 1000, 16_000),
-    Resource.MEMORY: _Gauge(processes.private_memory, 200, 3200, 24_000),
+    Resource.DESCRIPTORS: processes.open_descriptors,
+    Resource.MEMORY: processes.private_memory,
 }
 
 
@@ -42,23 +32,19 @@ def check_idle(watcher: Watcher) -> Busy | Chatter | None:
             return Chatter(events[lines:]) if len(events) > lines else Busy(share, _MOST_IDLE_CPU)
 
 
-def measure_growth(watcher: Watcher, resource: Resource, churn: Callable[[int], None]) -> Curve:
-    """Have ``churn`` do cycles until the resource levels off, or the cycles or the time run out."""
-    gauge = _GAUGES[resource]
+def check_growth(watcher: Watcher, scale: Scale, churn: Callable[[int], None]) -> Leak | Curve:
+    """Have ``churn`` do cycles until the curve can be judged. Return the curve if it is sound."""
     deadline = time.monotonic() + watcher.timeout * _DEADLINES_TO_LEVEL_OFF
     readings: list[int] = []
     while True:
-        readings.append(sum(map(gauge.measure, watcher.family())))
-        curve = Curve(resource, readings, (len(readings) - 1) * gauge.cycles_a_reading)
-        enough = curve.cycles >= gauge.most_cycles or time.monotonic() > deadline
-        if curve.cycles >= gauge.least_cycles and (enough or growth.has_levelled_off(curve)):
-            return curve
-        churn(gauge.cycles_a_reading)
-
-
-def check_growth(watcher: Watcher, curve: Curve) -> Leak | None:
-    """Judge the curve. Descriptors that level off only at the process's limit are a leak too."""
-    descriptors = curve.resource is Resource.DESCRIPTORS
-    if descriptors and any(map(processes.out_of_descriptors, watcher.family())):
-        return Leak(curve, at_limit=True)
-    return Leak(curve) if not growth.has_levelled_off(curve) and growth.is_leak(curve) else None
+        family = watcher.family()
+        readings.append(sum(map(_GAUGES[scale.resource], family)))
+        curve = Curve(scale.resource, readings, (len(readings) - 1) * scale.cycles_a_reading)
+        if scale.resource is Resource.DESCRIPTORS and any(
+            map(processes.out_of_descriptors, family)
+        ):
+            return Leak(curve, at_limit=True)
+        leaks = is_leak(curve, scale, out_of_time=time.monotonic() > deadline)
+        if leaks is not None:
+            return Leak(curve) if leaks else curve
+        churn(scale.cycles_a_reading)

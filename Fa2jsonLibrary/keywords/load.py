@@ -4,7 +4,8 @@ from robot.api import logger
 from robotlibcore import keyword
 
 from ..checks import resources
-from ..contract.problems import Resource
+from ..checks.growth import SCALES
+from ..contract.problems import Leak, Resource
 from ..errors import SetupError
 from ..reporting.message import describe_curve
 from ..volume import operations
@@ -90,11 +91,11 @@ class LoadKeywords:
 
     @keyword
     def memory_should_level_off(self, churn: Churn) -> None:
-        """Repeat cycles of operations on long paths, and judge the curve of the watcher's memory.
+        """Repeat cycles of operations, and judge the whole curve of the watcher's memory.
 
-        It passes once the peak has stood for as long as it took to reach. After 24,000 cycles, or
-        three times ``${TIMEOUT}``, it fails if each cycle still adds 1,000 bytes, or more than 8
-        with no sign of slowing. Restart the watcher first: memory that it has freed hides a leak.
+        It does so with short paths, and then with long ones. A curve passes once its peak has
+        stood for as long as it took to reach, or once its growth is small and slowing.
+        Restart the watcher first: memory that it has freed would hide a leak.
 
         | Restart Watcher
         | Memory Should Level Off    files
@@ -104,9 +105,11 @@ class LoadKeywords:
     def _check_growth(self, resource: Resource, churn: Churn) -> None:
         session = self._context.session
         maker = "touch" if churn is Churn.files else "mkdir"
-        with session.doing(operations.CHURN().with_values(churn.name, maker)):
-            churner = Churner(session, churn, long_paths=resource is Resource.MEMORY)
-            curve = resources.measure_growth(session.watcher, resource, churner)
-        logger.debug(f"Readings: {list(curve.readings)}")
-        session.judge(resources.check_growth(session.watcher, curve))
-        logger.info(f"No leak: it went {describe_curve(curve)}.")
+        for scale in SCALES[resource]:
+            with session.doing(operations.CHURN().with_values(churn.name, maker)):
+                churner = Churner(session, churn, long_paths=scale.long_paths)
+                outcome = resources.check_growth(session.watcher, scale, churner)
+            if isinstance(outcome, Leak):
+                session.judge(outcome)
+            else:
+                logger.info(f"No leak: it went {describe_curve(outcome)}.")

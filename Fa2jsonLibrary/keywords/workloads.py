@@ -11,7 +11,7 @@ from robotlibcore import keyword
 
 from ..reporting.message import headline, message
 from ..reporting.robot_file import robot_file
-from ..reporting.symptoms import fault_key
+from ..reporting.symptoms import symptom_of
 from ..verdict import Verdict, WatcherError, WorkloadFailure
 from ..volume.steps import Step
 from ..workload import generator
@@ -80,7 +80,9 @@ class WorkloadKeywords:
         settings, cause = run.variables.workloads(), diagnosis.cause
         is_old = cause in run.failures.causes_seen or (run.known and run.known.has_cause(cause))
         share = _SHARE_FOR_AN_OLD_CAUSE if is_old and settings.shrink_time_is_default else 1
-        shrinker = Shrinker(history, verdict, functools.partial(play, session), fault_key)
+        shrinker = Shrinker(
+            history, verdict, functools.partial(play, session), lambda each: symptom_of(each).key
+        )
         failure = replace(failure, ending=shrinker.shrink(settings.shrink_time * share))
         if shrinker.repeated:
             filesystem = session.settings.filesystem.name

@@ -1,5 +1,6 @@
 """What a verdict shows by itself, with no further trial of the watcher."""
 
+import posixpath
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -23,6 +24,12 @@ class Symptom(NamedTuple):
     fault: Fault
     expected: Expected | None = None
     received: AnyEvent | None = None
+
+    @property
+    def key(self) -> tuple[Fault, int]:
+        """What two symptoms of one fault share."""
+        lost = self.expected if self.fault is Fault.LOST else None
+        return self.fault, lost.mask & CONTRACT_BITS if lost else 0
 
 
 _PLAIN: dict[type[Problem], Fault] = {
@@ -51,12 +58,6 @@ def symptom_of(verdict: Verdict) -> Symptom:
     fault = _fault_of(problem, verdict)
     hidden = verdict.at_start and fault in (Fault.EXITS, Fault.HANGS)
     return Symptom(Fault.DOES_NOT_START if hidden else fault)
-
-
-def fault_key(verdict: Verdict) -> tuple[Fault, int]:
-    """Return what two verdicts share if they show the same fault."""
-    fault, expected, _ = symptom_of(verdict)
-    return fault, expected.mask & CONTRACT_BITS if expected and fault is Fault.LOST else 0
 
 
 def _fault_of(problem: Problem, verdict: Verdict) -> Fault:
@@ -97,19 +98,31 @@ def _lost(event: Expected, bits: int) -> Symptom:
 def _of_mismatch(mismatch: Mismatch, verdict: Verdict) -> Symptom:
     if mismatch.missing:
         return _of_missing(mismatch, verdict)
-    if doubt.has_round_trip(mismatch.expected, verdict.steps) and mismatch.invented:
-        return Symptom(Fault.GUESSED_PATH, None, mismatch.events[min(mismatch.invented)])
     for at, bits in mismatch.invented.items():
         got = mismatch.events[at]
         for wanted in mismatch.expected:  # It may be an optional one, with a wrong path.
-            if wanted.optional and wanted.mask & bits and wanted.paths != got.paths:
+            if wanted.optional and wanted.mask & bits and _same_name(wanted, got):
                 fault = wrong_paths.fault_of_paths(wanted, got, mismatch.expected, verdict)
                 return Symptom(fault, wanted, got)
+        in_doubt = [
+            mismatch.expected[n] for n in doubt.positions_in_doubt(mismatch.expected, verdict.steps)
+        ]
+        if guessed := [each for each in in_doubt if each.mask & bits and _same_name(each, got)]:
+            return Symptom(Fault.GUESSED_PATH, guessed[0], got)
         return _invented(got, bits)
-    for at in mismatch.repeated:
-        return Symptom(Fault.REPEATED, None, mismatch.events[at])
+    for at, bits in mismatch.repeated.items():
+        got = mismatch.events[at]
+        # Unless the line has a double, the bit was added to an event that did not have it.
+        doubled = sum(event[:2] == got[:2] for event in mismatch.events) > 1
+        return Symptom(Fault.REPEATED, None, got) if doubled else _invented(got, bits)
     wanted = mismatch.expected[mismatch.misplaced or 0]
     return Symptom(Fault.OUT_OF_ORDER, wanted)
+
+
+def _same_name(wanted: Expected, got: Event) -> bool:
+    """Return whether the two differ only in their directories."""
+    names = [[*map(posixpath.basename, event.paths)] for event in (wanted, got)]
+    return wanted.paths != got.paths and names[0] == names[1]
 
 
 def _of_missing(mismatch: Mismatch, verdict: Verdict) -> Symptom:
@@ -134,10 +147,11 @@ def _of_missing(mismatch: Mismatch, verdict: Verdict) -> Symptom:
             around, verdict.steps
         )
         return Symptom(Fault.GUESSED_PATH if guessed else fault, wanted, got)
-    if (got.mask ^ wanted.mask) & ONDIR and got.mask & bits:
+    flipped = [e for e in events if e.paths == got.paths and (e.mask ^ wanted.mask) & ONDIR]
+    if other := next((event for event in flipped if event.mask & bits), None):
         fault = Fault.ONDIR_MISSING if wanted.mask & ONDIR else Fault.ONDIR_ON_FILE
-        return Symptom(fault, wanted, got)
-    return _lost(wanted, bits)._replace(received=got)
+        return Symptom(fault, wanted, other)
+    return _lost(wanted, bits)._replace(received=near.event)
 
 
 def _half_of_a_rename(wanted: Expected, events: Sequence[Event]) -> Event | None:

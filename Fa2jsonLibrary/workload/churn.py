@@ -8,7 +8,6 @@ from ..session import Session
 from ..volume import calls
 
 _CYCLES_A_BATCH = 50
-# With long paths a kept event costs kilobytes, which the warm-up of a runtime does not.
 _DEEP = "/".join(["", *["d" * 250] * 8])
 _NAME_LENGTH = 240
 

@@ -56,6 +56,11 @@ def mode_of(event, filter_, follow=False):
         return 0
 
 
+def _reversed_but_for_markers(batch, _):
+    time.sleep(0.001)  # So that a read has several events, however quick the machine.
+    return [e for e in reversed(batch) if not is_marker(e)] + list(filter(is_marker, batch))
+
+
 # fmt: off
 
 # Bits
@@ -223,7 +228,7 @@ fault("exits-on-attrib", "Changing The Mode Of A File Reports ATTRIB", "exited w
 
 # Order
 fault("each-read-reversed", "Concurrent Writers In One Directory Are Each Reported Once",
-      "out of order", lambda batch, _: (time.sleep(0.001), sorted(batch[::-1], key=is_marker))[1])
+      "out of order", _reversed_but_for_markers)
 fault("sorted-by-name", "Names Are Not Sorted", "out of order",
       lambda batch, _: sorted(batch, key=lambda e: (is_marker(e), e.get("name", ""))))
 fault("renames-last", "Kinds Of Event Are Not Grouped", "out of order",
@@ -245,7 +250,7 @@ fault("ignores-sigterm", "Watcher Ends On SIGTERM", "still running",
       set_up=lambda f: (signal.signal(signal.SIGTERM, signal.SIG_IGN),
                         setattr(f, "exit_status", lambda _: time.sleep(600))))
 fault("segfaults-on-sigterm", "Watcher Ends On SIGTERM", "it was killed by SIGSEGV",
-      set_up=lambda f: (resource.setrlimit(resource.RLIMIT_CORE, (0, 0)), signal.signal(
+      set_up=lambda _: (resource.setrlimit(resource.RLIMIT_CORE, (0, 0)), signal.signal(
           signal.SIGTERM, lambda *_: os.kill(os.getpid(), signal.SIGSEGV))))
 fault("child-aborts-on-sigterm", "Watcher Ends On SIGTERM", "it was killed by SIGABRT",
       set_up=setting(patch="import os, resource, signal\n"

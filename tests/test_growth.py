@@ -1,0 +1,55 @@
+"""A leak fails and a settling heap passes, in any runtime."""
+
+import math
+import shlex
+import sys
+
+import pytest
+from harness import ROOT, SUITES
+
+from Fa2jsonLibrary.checks import growth
+from Fa2jsonLibrary.contract.problems import Curve, Resource
+
+SHORT_PATHS, MB = growth.SCALES[Resource.MEMORY][0], 1 << 20
+
+
+@pytest.mark.parametrize(
+    ("leaks", "memory_after"),
+    [
+        (False, lambda n: 2 * MB * (1 - math.exp(-n / 8000))),
+        (False, lambda n: 30 * MB * (n > 500) + 16 * MB * (n > 2000) + 50 * n),
+        (False, lambda n: min(200 * n, 4 * MB)),
+        (True, lambda n: 32 * n),
+        (True, lambda n: 60 * MB * (n > 500) + 2500 * n + 4000 * (n % 3000)),
+        (True, lambda n: 2500 * (n - n % 1000)),
+    ],
+    ids=["settling", "heap-doubles", "fragments", "small", "under-garbage", "in-chunks"],
+)
+def test_curve(leaks, memory_after):
+    readings, verdict = [], None
+    while verdict is None:
+        cycles = len(readings) * SHORT_PATHS.cycles_a_reading
+        readings.append(10 * MB + int(memory_after(cycles)))
+        verdict = growth.is_leak(Curve(Resource.MEMORY, readings, cycles), SHORT_PATHS)
+    assert verdict == leaks
+
+
+@pytest.mark.parametrize(
+    ("language", "keeps"),
+    [
+        *(
+            (language, keeps)
+            for language in ("c", "py")
+            for keeps in ("nothing", "event", "record")
+        ),
+        ("mjs", "nothing"),
+        ("mjs", "event"),
+    ],
+)
+def test_relay(robot, plain, compiled, language, keeps):
+    source = ROOT / f"tests/watchers/relay.{language}"
+    interpreter = {"py": sys.executable, "mjs": "node"}.get(language)
+    relay = [interpreter, source] if interpreter else [compiled(source)]
+    script = robot.script(f'{plain} "$@" | {shlex.join(map(str, relay))} {keeps}')
+    result = robot("--test", "Memory Levels Off Over Many Files", SUITES, FA2JSON=script)
+    assert list(result.causes) == ([] if keeps == "nothing" else ["leaks-memory"])

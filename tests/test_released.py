@@ -1,0 +1,36 @@
+"""What users kept of a release goes on working."""
+
+import shutil
+import subprocess
+
+import pytest
+from harness import ROOT, SUITES
+
+RELEASE = "fa49259"
+STORED = ROOT / "tests/stored"
+
+
+def test_suites_and_resources_of_the_first_release_pass(robot):
+    command = ["git", "-c", "safe.directory=*", "archive", RELEASE, "suites", "resources"]
+    archive = subprocess.run(command, cwd=ROOT, capture_output=True, check=False)
+    if archive.returncode:
+        pytest.skip(f"This copy lacks commit {RELEASE}.")
+    subprocess.run(["tar", "-x"], input=archive.stdout, cwd=robot.folder, check=True)
+    robot("--pythonpath", ROOT, "suites").assert_passed(290)
+
+
+def test_shrunk_file_of_version_1(robot, plain):
+    text = (STORED / "shrunk-1.robot.txt").read_text().replace("/checkout", str(ROOT))
+    (robot.folder / "shrunk.robot").write_text(text)
+    robot("shrunk.robot").assert_passed(1)
+    assert "has no name" in robot("shrunk.robot", FA2JSON=plain).message
+
+
+def test_known_failures_of_format_1(robot, plain):
+    """It lists every case, so one that is renamed needs a ``formerly:`` tag."""
+    known = shutil.copy(STORED / "every-case-1.txt", robot.folder)
+    result = robot(
+        "--include", "plan", "--include", "lag", SUITES, FA2JSON=plain, KNOWN_FAILURES=known
+    )
+    assert result.status == 0
+    assert "failed as known" in result.console
