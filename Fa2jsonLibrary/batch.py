@@ -29,6 +29,7 @@ class Batch:
     # What bulk operations must cause: a list for each writer, whose own order is certain.
     predicted: list[list[Expected]] = field(default_factory=list)
     stderr_before: int = 0  # How much the watcher had written there when the batch began.
+    has_old_tree: bool = False  # Some directories may be older than the watcher.
     _waited_for: dict[int, int] = field(default_factory=dict)  # Bits, by the line's position.
 
     @property
@@ -43,16 +44,18 @@ class Batch:
         return size > 1 and size * _MOST_EVENTS_A_FILE >= queue_limit()
 
     def check_loss_line(self) -> FalseLoss | None:
-        """A loss line is true only after an overflow, or where a rename may have been dropped."""
+        """A loss line is true only after an overflow, or where the queue leaves a doubt."""
         if not admits_loss(self.events) or self.may_overflow:
             return None
-        return None if doubt.has_round_trip(self.events, self.steps) else FalseLoss(self.events)
+        possible = doubt.may_arise(self.events, self.steps, old_tree=self.has_old_tree)
+        return None if possible else FalseLoss(self.events)
 
     def check_exact(self, expected: Sequence[Expected], *, merging: bool = True) -> Mismatch | None:
         """Its events must be exactly those expected."""
         expected = patterns.resolved(expected, self.events)
-        admitted = admits_loss(self.events)
-        in_doubt = doubt.positions_in_doubt(expected, self.steps) if admitted else set()
+        in_doubt: set[int] = set()
+        if admits_loss(self.events):
+            in_doubt = doubt.positions_in_doubt(expected, self.steps, old_tree=self.has_old_tree)
         return check_exact(expected, self.events, merging=merging, in_doubt=in_doubt)
 
     def check_predicted(self) -> Mismatch | None:

@@ -46,6 +46,7 @@ class Record:
     patience: Patience = field(default_factory=Patience)
     has_started: bool = False
     start_failures: list[Verdict] = field(default_factory=list)  # Since it last started.
+    survives_clearing: bool = True
     bad_end: Problem | None = None  # What it did when it was last stopped with SIGTERM.
 
 
@@ -153,6 +154,7 @@ class Session:
         self.barrier, self._cases_served = Barrier(self._watcher, self.volume.markers), 0
         self._state = State.IN_USE
         self._batch = Batch([operations.START().with_values(*subject.command, launch.argument)])
+        self._has_old_tree = bool(self._history)
         self._history.append(operations.RESTART())
         with self.judging():
             self._batch.events = self.barrier.open()
@@ -183,7 +185,7 @@ class Session:
         with self.judging():
             self.barrier.cross()
         plain = os.path.join(self.sandbox.folder, FOLDER)
-        if self.watcher.launch != Launch(plain, plain):
+        if self.watcher.launch != Launch(plain, plain) or not self._record.survives_clearing:
             return
         self._end_helpers()
         try:
@@ -191,8 +193,9 @@ class Session:
                 self.barrier.cross()
                 self._forget_case()
                 self._state, self._cases_served = State.READY, self._cases_served + 1
-        except (BreachError, OSError):
-            self.kill_watcher()  # Cleaning is no part of the case. The next one starts anew.
+        except (BreachError, OSError) as error:
+            self.kill_watcher()  # Clearing is no part of the case. The next one starts anew.
+            self._record.survives_clearing = isinstance(error, OSError)
 
     def abandon_case(self) -> None:
         """Leave the volume and the watcher to be replaced."""
@@ -203,7 +206,7 @@ class Session:
         self._batch = Batch()
         self._history: deque[Step] = deque(maxlen=LONGEST_HISTORY)
         self._recording: list[list[Event]] | None = None
-        self._process = ""
+        self._process, self._has_old_tree = "", False
 
     # Steps
 
@@ -303,7 +306,9 @@ class Session:
             self._state = State.IN_USE
         with self.judging():
             self.barrier.sweep()
-        self._batch = Batch(list(steps), stderr_before=watcher.process.written)
+        self._batch = Batch(
+            list(steps), stderr_before=watcher.process.written, has_old_tree=self._has_old_tree
+        )
 
     def _open_batch(self, step: Step) -> None:
         if self._state.batch_is_open:

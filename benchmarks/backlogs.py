@@ -6,8 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-_FILES_A_DIRECTORY = 50
+_FILES_A_DIRECTORY = 35
 _DEPTH = 200
+WIDE = 100_000
 
 
 class Backlog(NamedTuple):
@@ -44,6 +45,16 @@ def _rename_files(count: int) -> None:
         os.rename(path, f"{path}.old")
 
 
+def _rewrite_files(count: int) -> None:
+    for path in _paths(count):
+        Path(path).write_bytes(b"text")
+
+
+def _make_wide_tree(_: int) -> None:
+    for number in range(WIDE):
+        os.makedirs(f"tree/dir_{number % 1000}/{number}")
+
+
 def _make_deep(_: int) -> None:
     os.makedirs("d/" * _DEPTH)
 
@@ -67,8 +78,10 @@ def _rename_a_big_directory(count: int) -> None:
 
 
 NEW_FILES = Backlog(_make_directories, _make_files)
+IN_A_WIDE_TREE = Backlog(_make_wide_tree, _make_files)
 OTHERS = {
     "File renames": Backlog(_make_tree, _rename_files),
+    "Rewrites": Backlog(_make_tree, _rewrite_files),
     "`rm -rf` of an old tree": Backlog(_make_tree, lambda _: shutil.rmtree("tree")),
     f"New files up to {_DEPTH} levels deep": Backlog(_make_deep, _make_deep_files),
     "New directories": Backlog(_make_directories, _make_many_directories),

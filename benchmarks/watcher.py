@@ -18,16 +18,16 @@ from Fa2jsonLibrary.system.sandbox import Sandbox
 from Fa2jsonLibrary.volume.filesystems import filesystem_named
 from Fa2jsonLibrary.volume.volume import Volume
 
-from .backlogs import NEW_FILES, OTHERS, Backlog
+from .backlogs import IN_A_WIDE_TREE, NEW_FILES, OTHERS, WIDE, Backlog
 from .common import PLAIN_UNLIMITED, ROOT, table
 
 _OURS = [sys.executable, "-m", "fa2json", "."]
 _EVENTS = ["-m", "-q", "-e", "attrib,close_write,create,delete,move", "."]
-_SMALL, _LARGE = 8000, 80_000
+_SMALL, _LARGE = 7000, 70_000
 _DEADLINE = 20
 _MOST_SECONDS_AN_ITEM = 200e-6
 _FILLERS = 80  # They push the marker out of fsnotifywait's buffer.
-_SHORT_TAIL, _LONG_TAIL = 2048, 32768  # How much output is searched for a marker.
+_SHORT_TAIL, _LONG_TAIL = 2048, 65536  # How much output is searched for a marker.
 _markers = itertools.count()
 
 
@@ -39,7 +39,9 @@ class _Tool:
         stack.callback(os.close, output)
         self._output, started = output, time.perf_counter()
         environment = os.environ | {"PYTHONPATH": str(ROOT)}
-        self._process = subprocess.Popen(command, stdout=output, env=environment)
+        self._process = subprocess.Popen(
+            command, stdout=output, stderr=subprocess.DEVNULL, env=environment
+        )
         stack.callback(stack.enter_context(self._process).kill)
         self.pid = self._process.pid
         while not self._reports(self._marker()[:6], 0.001, _SHORT_TAIL):
@@ -92,13 +94,12 @@ class _Tool:
 
 @contextlib.contextmanager
 def _watching(command: list[str], backlog: Backlog, count: int) -> Iterator[_Tool]:
+    room = count * 3 + _SMALL + WIDE * (backlog is IN_A_WIDE_TREE)
     with contextlib.ExitStack() as stack:
         sandbox = stack.enter_context(contextlib.closing(Sandbox()))
         sandbox.make_folder()
         stack.callback(os.chdir, os.getcwd())
-        os.chdir(
-            Volume(sandbox.folder, filesystem_named("ext4"), count * 3 + _SMALL, "mnt").mountpoint
-        )
+        os.chdir(Volume(sandbox.folder, filesystem_named("ext4"), room, "mnt").mountpoint)
         backlog.prepare(count)
         yield _Tool(command, stack)
 
@@ -112,12 +113,18 @@ def _costs(commands: list[list[str]], backlog: Backlog, count: int, rounds: int)
     return [median(column) for column in zip(*results, strict=True)]
 
 
+def _total(command: list[str]) -> float:
+    with _watching(command, IN_A_WIDE_TREE, _SMALL) as tool:
+        whole = not math.isnan(tool.drain(IN_A_WIDE_TREE, _SMALL))
+        return processes.cpu_seconds(tool.pid) if whole else math.nan
+
+
 def _shown(cost: float) -> str:
     return "misses some" if math.isnan(cost) else f"{cost:.1f} µs"
 
 
 def measure(folder: Path) -> None:
-    """Print the three tables."""
+    """Print the tables."""
     plain, inotifywait = [str(folder / PLAIN_UNLIMITED), "."], ["inotifywait", "-r", *_EVENTS]
     tools = {
         "Bundled watcher": _OURS,
@@ -133,11 +140,19 @@ def measure(folder: Path) -> None:
     )
 
     def row(name: str, backlog: Backlog) -> list[str]:
-        small = _costs([_OURS, plain, inotifywait], backlog, _SMALL - 100, 3)
-        return [name, *map(_shown, [*_costs([_OURS], backlog, _LARGE, 1), *small])]
+        ours, other, recursive = small = _costs([_OURS, plain, inotifywait], backlog, _SMALL, 7)
+        ratios = ("" if math.isnan(peer) else f"{ours / peer:.2f}x" for peer in (other, recursive))
+        return [name, *map(_shown, [*_costs([_OURS], backlog, _LARGE, 1), *small]), *ratios]
 
-    heading = ["CPU an item", "Ours, 80,000", "Ours, 7,900", "plain_watcher.c", "`inotifywait -r`"]
-    table(heading, itertools.starmap(row, ({"New files": NEW_FILES} | OTHERS).items()))
+    peers = ["plain_watcher.c", "`inotifywait -r`"]
+    heading = ["CPU an item", f"Ours, {_LARGE:,}", f"Ours, {_SMALL:,}", *peers]
+    rows = itertools.starmap(row, ({"New files": NEW_FILES} | OTHERS).items())
+    table([*heading, *(f"Ours / {peer}" for peer in peers)], rows)
+    totals = [median(_total(command) for _ in range(3)) for command in (_OURS, inotifywait)]
+    cells = [f"{total * 1e3:,.0f} ms" for total in totals]
+    heading = ["", "Bundled watcher", peers[1], "Ours / theirs"]
+    title = f"CPU to start on {WIDE:,} directories and drain {_SMALL:,} new files"
+    table(heading, [(title, *cells, f"{totals[0] / totals[1]:.2f}x")])
     table(["Bundled watcher", ""], _life())
 
 

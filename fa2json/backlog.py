@@ -7,7 +7,9 @@ moved or went.
 
 import contextlib
 import select
+import time
 from collections import defaultdict, deque
+from typing import NamedTuple
 
 from fa2json import kernel
 from fa2json.kernel import (
@@ -21,10 +23,20 @@ from fa2json.kernel import (
     FAN_RENAME,
     Handle,
 )
-from fa2json.records import Place, Record, read_all
+from fa2json.records import Heads, Place, Record, read_all
 
 _REPORTED = FAN_ATTRIB | FAN_CLOSE_WRITE | FAN_CREATE | FAN_DELETE | FAN_RENAME | FAN_ONDIR
-_MOST_RENAMERS = 1024
+_DEPARTS = FAN_RENAME | FAN_DELETE
+# A change shows on disk an instant before its event is queued. A round waits this long in all.
+_GRACE = 0.25
+
+
+class Drain(NamedTuple):
+    """All that the queue held until it was empty. The kernel merges only within that."""
+
+    time: float
+    records: list[Record]
+    heads: set[bytes]
 
 
 class Backlog:
@@ -32,7 +44,7 @@ class Backlog:
 
     def __init__(self, mount: int) -> None:
         self.group = kernel.new_group()
-        # Nothing says which directory a rename replaced, except that it dies right afterwards.
+        # Nothing says which directory a rename replaced, except that it dies afterwards.
         # Deaths get a queue of their own, where they cannot merge into an earlier ATTRIB.
         self._death_group = kernel.new_group()
         deaths = FAN_RENAME | FAN_DELETE_SELF
@@ -43,25 +55,33 @@ class Backlog:
         self._queues = select.poll()
         for group in (self.group, self._death_group):
             self._queues.register(group, select.POLLIN)
-
-        self.batches: deque[list[Record]] = deque()
-        # Where each directory is renamed or removed from; an overflow starts a new table.
-        self._departures: deque[defaultdict[Handle, list[Place]]] = deque([defaultdict(list)])
-        self._departed: defaultdict[Handle, int] = defaultdict(int)
-        self._changed_by: set[tuple[Handle, int]] = set()
-        self._last_rename: dict[int, Place] = {}
-        self._dead: dict[Handle, tuple[int, Place | None]] = {}
+        self.heads = Heads()
+        self.drains: list[Drain] = []
+        self.renames_and_deaths: list[Record] = []
+        self.last_of_earlier_round: list[Record] = []
+        self.linked: set[Handle] = set()  # What the round creates or deletes.
+        # Where each directory is renamed or removed from. An overflow starts a new table.
+        self._departures: deque[defaultdict[Handle, deque[Place]]] = deque([defaultdict(deque)])
+        self._grace = _GRACE
 
     def fill(self, wait: float = 0) -> None:
         """Add all that the kernel holds to the round, waiting that many seconds for some."""
         if not self._queues.poll(wait * 1000):
             return
         # Deaths first, so that a dead directory's last event is in the same round.
-        for batch in read_all(self._death_group):
-            self._note_deaths(batch)
-        for batch in read_all(self.group):
-            self._note_directories(batch)
-            self.batches.append(batch)
+        self.renames_and_deaths += read_all(self._death_group)
+        if records := read_all(self.group):
+            self.drains.append(Drain(time.time(), records, {record[0] for record in records}))
+            self._look_ahead(self.drains[-1])
+
+    def wait_for_more(self, until: float) -> bool:
+        """Wait for the event of a change that is on disk. Return False if it is not coming."""
+        started = time.monotonic()
+        if (wait := min(until - started, self._grace)) <= 0:
+            return False
+        self.fill(wait)
+        self._grace -= time.monotonic() - started
+        return True
 
     @property
     def overflow_ahead(self) -> bool:
@@ -70,50 +90,35 @@ class Backlog:
 
     def next_departure(self, directory: Handle) -> Place | None:
         """Where the directory is when it is next renamed or removed, if it is."""
-        places = self._departures[0].get(directory, [])
-        passed = self._departed.get(directory, 0)
-        return places[passed] if passed < len(places) else None
-
-    def replaced_at(self, directory: Handle) -> Place | None:
-        """Where the directory was when a rename replaced it, if one did."""
-        pid, place = self._dead.get(directory, (0, None))
-        # The process that replaces a directory also changes its link count.
-        return place if (directory, pid) in self._changed_by else None
+        places = self._departures[0].get(directory)
+        return places[0] if places else None
 
     def pass_departure(self, directory: Handle) -> None:
         """Note that the directory's next rename or removal is now in the past."""
-        self._departed[directory] += 1
+        self._departures[0][directory].popleft()
 
     def pass_overflow(self) -> None:
         """Note that the next overflow is now in the past."""
         self._departures.popleft()
-        self._departed.clear()
 
     def end_round(self) -> list[Handle]:
         """Forget the round, and return the directories that can have no more events."""
-        dead = list(self._dead)
-        for table in (self._departures[0], self._departed, self._changed_by, self._dead):
+        dead = [record[1] for record in self.renames_and_deaths if record[2] == b"."]
+        if self.drains:
+            self.last_of_earlier_round = self.drains[-1].records[-1:]
+        for table in (self.drains, self.renames_and_deaths, self.linked, self.heads):
             table.clear()
-        if len(self._last_rename) > _MOST_RENAMERS:
-            self._last_rename.clear()
+        self._departures[0].clear()
+        self._grace = _GRACE
         return dead
 
-    def _note_directories(self, batch: list[Record]) -> None:
-        for mask, parent, name, _, subject, pid in batch:
-            if mask & (FAN_ONDIR | FAN_Q_OVERFLOW):
-                if mask & (FAN_RENAME | FAN_DELETE):
-                    self._departures[-1][subject].append((parent, name))
-                elif mask & FAN_ATTRIB:
-                    self._changed_by.add((parent, pid))
-                elif mask & FAN_Q_OVERFLOW:
-                    self._departures.append(defaultdict(list))
-
-    def _note_deaths(self, batch: list[Record]) -> None:
-        for mask, directory, _, destination, _, pid in batch:
-            if not mask & FAN_ONDIR:
-                if mask & FAN_Q_OVERFLOW:
-                    self._last_rename.clear()
-            elif destination:
-                self._last_rename[pid] = destination
-            else:
-                self._dead[directory] = pid, self._last_rename.pop(pid, None)
+    def _look_ahead(self, drain: Drain) -> None:
+        masks = {head: self.heads[head].mask for head in drain.heads}
+        if links := {head for head, mask in masks.items() if mask & (FAN_CREATE | FAN_DELETE)}:
+            self.linked.update([record[5] for record in drain.records if record[0] in links])
+        special = {head for head, mask in masks.items() if mask & (FAN_ONDIR | FAN_Q_OVERFLOW)}
+        for head, parent, name, _, _, entry in [r for r in drain.records if r[0] in special]:
+            if masks[head] & FAN_Q_OVERFLOW:
+                self._departures.append(defaultdict(deque))
+            elif masks[head] & _DEPARTS:
+                self._departures[-1][entry].append((parent, name))

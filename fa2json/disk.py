@@ -4,9 +4,11 @@ import contextlib
 import errno
 import os
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from fa2json import kernel
 from fa2json.kernel import Handle
+from fa2json.mounts import Mounts, opened
 from fa2json.records import Place
 
 # Stand-ins for a place: the root of the mount, and anywhere that the mount does not show.
@@ -17,95 +19,120 @@ _IMPOSSIBLE_SIBLING = b"../" + b"x" * 256
 _DELETED = b" (deleted)"
 
 
+class _View(NamedTuple):
+    """An open mount, and the handle of its root."""
+
+    descriptor: int
+    root: Handle
+    mount_id: int
+
+
+class _CoveredError(Exception):
+    """Another mount covers a directory's parent, so ``..`` leads into that."""
+
+
 class Disk:
-    """The filesystem that holds a path.
+    """The watched filesystem. It is open only from a question until `release`."""
 
-    ``mountpoint`` and ``anchor`` are the path and the handle of the mount that the path is on.
-    ``mount`` is the open root of the widest mount of that filesystem, which can also follow a
-    directory that has left a bind mount.
-    """
+    def __init__(self, mounts: Mounts) -> None:
+        self._mounts = mounts
+        self._held = contextlib.ExitStack()
+        self._view: _View | None = None
 
-    def __init__(self, path: bytes) -> None:
-        with _opened(path) as directory:
-            _, mount_id = kernel.identify(directory)
-        mounts = _read_mounts()
-        device, _, self.mountpoint = mounts[mount_id]
-        with _opened(self.mountpoint) as directory:
-            self.anchor, _ = kernel.identify(directory)
-        siblings = sorted(
-            (len(root), number != mount_id, number, point)
-            for number, (other, root, point) in mounts.items()
-            if other == device
-        )
-        for _, _, self._mount_id, point in siblings:
-            with contextlib.suppress(OSError), _opened(point) as directory:
-                self._top, visible_id = kernel.identify(directory)
-                if visible_id == self._mount_id:  # Else another mount hides it.
-                    self.mount = os.dup(directory)
-                    break
+    def descriptor(self) -> int:
+        """Return the filesystem, open."""
+        return self._open().descriptor
+
+    def release(self) -> None:
+        """Hold nothing, so that the filesystem can be unmounted."""
+        if self._view:
+            self._view = None
+            self._held.close()
 
     def find(self, handle: Handle) -> Place | None:
-        """Return the directory's place, or None if it is gone.
+        """Return the directory's place, or None if it is gone or cannot be reached.
 
         By the time this returns, the rename that led to that place is in the event queue.
         """
-        if handle == self._top:
-            return TOP
         try:
-            directory = kernel.open_directory(self.mount, handle)
+            try:
+                return _find(self._open(), handle)
+            except _CoveredError:
+                bare = self._held.enter_context(_bare_mount(self._open().descriptor))
+                self._view = _View(bare, *kernel.identify(bare))
+                return _find(self._view, handle)
         except OSError:
             return None
-        try:
-            return self._place_of(directory)
-        except FileNotFoundError:
-            return OUT_OF_VIEW if os.fstat(directory).st_nlink else None
-        finally:
-            os.close(directory)
 
-    def _place_of(self, directory: int) -> Place | None:
-        name = _name_from_proc(directory) or _name_from_listing(directory)
+    def has_name(self, file: Handle) -> bool:
+        """Return whether a file still has one."""
+        try:
+            descriptor = kernel.open_handle(self.descriptor(), file, os.O_PATH)
+        except OSError:
+            return False
+        try:
+            return bool(os.fstat(descriptor).st_nlink)
+        finally:
+            os.close(descriptor)
+
+    def _open(self) -> _View:
+        if not self._view:
+            descriptor = self._mounts.open_widest()
+            self._held.callback(os.close, descriptor)
+            self._view = _View(descriptor, *kernel.identify(descriptor))
+        return self._view
+
+
+def _find(view: _View, handle: Handle) -> Place | None:
+    if handle == view.root:
+        return TOP
+    directory = kernel.open_handle(view.descriptor, handle, os.O_PATH | os.O_DIRECTORY)
+    try:
         parent, mount_id = kernel.identify(directory, b"..")
+        if mount_id != view.mount_id:
+            raise _CoveredError
+        name = _name_of(directory, handle)
         # A rename shows on disk just before its event is queued, all under the parent's lock.
         # A lookup that cannot be cached waits for that lock.
         os.access(_IMPOSSIBLE_SIBLING, os.F_OK, dir_fd=directory)
         if name.endswith(_DELETED) and not os.fstat(directory).st_nlink:
             name = name.removesuffix(_DELETED)
-        return (parent, name) if name and mount_id == self._mount_id else None
-
-
-@contextlib.contextmanager
-def _opened(path: bytes, start: int | None = None) -> Iterator[int]:
-    directory = os.open(path, os.O_RDONLY | os.O_DIRECTORY, dir_fd=start)
-    try:
-        yield directory
+    except FileNotFoundError:
+        return OUT_OF_VIEW if os.fstat(directory).st_nlink else None
+    except OSError as error:
+        if error.errno != errno.EOPNOTSUPP:
+            raise
+        raise _CoveredError from None  # By a filesystem that has no handles.
     finally:
         os.close(directory)
+    return parent, name
 
 
-def _name_from_proc(directory: int) -> bytes:
+def _name_of(directory: int, handle: Handle) -> bytes:
     try:
-        return os.readlink(b"/proc/self/fd/%d" % directory).rpartition(b"/")[2]
+        return _last_name(directory)
     except OSError as error:
         if error.errno != errno.ENAMETOOLONG:
             raise
-        return b""
+    # Seen through a mount of its parent, its path is short.
+    with opened(b"..", directory) as parent, _bare_mount(parent) as near:
+        again = kernel.open_handle(near, handle, os.O_PATH | os.O_DIRECTORY)
+        try:
+            return _last_name(again)
+        finally:
+            os.close(again)
 
 
-def _name_from_listing(directory: int) -> bytes:
-    wanted = os.fstat(directory)
-    with _opened(b"..", directory) as parent, os.scandir(parent) as entries:
-        for entry in entries:
-            with contextlib.suppress(FileNotFoundError):
-                if entry.is_dir() and os.path.samestat(entry.stat(follow_symlinks=False), wanted):
-                    return os.fsencode(entry.name)
-    return b""
+def _last_name(directory: int) -> bytes:
+    return os.readlink(b"/proc/self/fd/%d" % directory).rpartition(b"/")[2]
 
 
-def _read_mounts() -> dict[int, tuple[bytes, bytes, bytes]]:
-    """Map each mount's id to its device, its root within the filesystem, and its mountpoint."""
-    with open("/proc/self/mountinfo", "rb") as table:
-        rows = [line.split(b" ") for line in table]
-    return {  # The table writes spaces and backslashes as octal escapes.
-        int(number): (device, root, point.decode("unicode_escape").encode("latin-1"))
-        for number, _, device, root, point, *_ in rows
-    }
+@contextlib.contextmanager
+def _bare_mount(directory: int) -> Iterator[int]:
+    """Open a directory through a mount that only we can see, and that has no mounts in it."""
+    mount = kernel.clone_mount(directory)
+    try:
+        with opened(b".", mount) as root:
+            yield root
+    finally:
+        os.close(mount)

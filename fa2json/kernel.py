@@ -27,6 +27,8 @@ FAN_EVENT_INFO_TYPE_OLD_DFID_NAME = 10
 FAN_EVENT_INFO_TYPE_NEW_DFID_NAME = 12
 
 AT_EMPTY_PATH = 0x1000
+OPEN_TREE_CLONE = 0x1
+_SYS_OPEN_TREE = 428  # glibc has a function for it only from 2.36 on.
 MAX_HANDLE_SZ = 128
 HANDLE_HEADER_SIZE = 8
 
@@ -70,6 +72,18 @@ def identify(directory: int, path: bytes = b"") -> tuple[Handle, int]:
     return bytes(buffer)[: HANDLE_HEADER_SIZE + buffer[0]], mount_id.value
 
 
-def open_directory(mount: int, handle: Handle) -> int:
-    """Open a directory by its handle, as seen through the given mount."""
-    return _checked(_libc.open_by_handle_at(mount, handle, os.O_RDONLY | os.O_DIRECTORY))
+def open_handle(mount: int, handle: Handle, flags: int) -> int:
+    """Open a file or a directory by its handle, as seen through the given mount."""
+    return _checked(_libc.open_by_handle_at(mount, handle, flags))
+
+
+def clone_mount(directory: int) -> int:
+    """Return a detached bind mount of an open directory, which ends when it is closed."""
+    flags = OPEN_TREE_CLONE | AT_EMPTY_PATH
+    return _checked(_libc.syscall(_SYS_OPEN_TREE, directory, b"", flags))
+
+
+def has_mark(group: int) -> bool:
+    """Return whether the group's mark is still there. It goes with the filesystem's last mount."""
+    with open(f"/proc/self/fdinfo/{group}", "rb") as info:
+        return b"fanotify sdev:" in info.read()

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from harness import eventually
 from watching import (
     ATTRIB,
     CLOSE_WRITE,
@@ -22,6 +23,7 @@ from watching import (
     with_constant,
 )
 
+from fa2json import kernel
 from Fa2jsonLibrary.system.linux import exchange
 
 NAMES = ["a", "ab", "b", "c", 'q"\\\n', "\udcff", "\u00e9 (deleted)"]
@@ -68,7 +70,151 @@ def test_random_histories_while_stopped(filesystem, seed):
                 with watcher.stopped():
                     record = [event for _ in range(length) for event in random_step(chance)]
                 assert len(record) > length / 4
-                assert watcher.events() == record
+                assert_true_to(watcher.events(), record)
+
+
+def assert_true_to(events, record):
+    """Each event is there and exact. Only after a loss line may a path be just a true tail."""
+    doubt_from = events.index((OVERFLOW,)) - 1 if (OVERFLOW,) in events else len(events)
+    events = [event for event in events if event != (OVERFLOW,)]
+    assert events[:doubt_from] == record[:doubt_from]
+    assert [event[0] for event in events] == [event[0] for event in record]
+    for event, true in zip(events, record, strict=True):
+        for path, true_path in zip(event[1:], true[1:], strict=True):
+            assert path == true_path or (path[:1] == "?" and true_path.endswith(path[1:]))
+
+
+@pytest.mark.parametrize("stalled", [False, True], ids=["live", "reader-stalled"])
+def test_directory_that_one_process_renames_to_and_fro(stalled):
+    with mounted(files=5000), Watching() as watcher:
+        os.mkdir("live")
+        watcher.events()
+        for number in range(1500):
+            os.rename("live", "busy")
+            os.mknod(f"busy/{number}")
+            os.rename("busy", "live")
+            if stalled:  # Its stdout fills, but it must keep up with the kernel.
+                assert eventually(watcher.is_waiting)
+        events = watcher.events()
+    made = [event[1] for event in events if event[0] == CREATE]
+    assert len(made) == 1500
+    assert all(path in (f"busy/{number}", f"?{number}") for number, path in enumerate(made))
+    assert (OVERFLOW,) in events or not any("?" in path for path in made)
+    if stalled:
+        assert (len(events) - events.count((OVERFLOW,)), "?" in "".join(made)) == (4500, False)
+
+
+def test_dropped_rename_of_a_file_is_admitted():
+    with mounted(), Watching() as watcher:
+        os.mknod("a")
+        watcher.events()
+        with watcher.stopped():
+            for old, new in ("ab", "ba", "ab"):
+                os.rename(old, new)
+        assert watcher.events()[2:] == [(OVERFLOW,)]
+
+
+def test_round_trip_outside_the_argument_is_no_loss():
+    with mounted():
+        os.mkdir("w")
+        os.mkdir("a")
+        with Watching("w") as watcher:
+            with watcher.stopped():
+                os.rename("a", "b")
+                os.rename("b", "a")
+                os.mknod("a/f")
+            assert watcher.events() == []
+
+
+@pytest.mark.parametrize("filesystem", FILESYSTEMS)
+@pytest.mark.parametrize(("held_open", "expected"), [(False, "live/file"), (True, "?file")])
+def test_replaced_directory_is_placed_only_if_one_rename_fits(filesystem, held_open, expected):
+    with mounted(filesystem):
+        for path in ("live", "staged", "x"):
+            os.mkdir(path)
+        os.mknod("live/file")
+        with Watching() as watcher:
+            with watcher.stopped():
+                held = os.open("live" if held_open else ".", os.O_RDONLY)
+                os.unlink("live/file")
+                os.rename("staged", "live")
+                os.rename("x", "y")
+                os.close(held)
+            events = watcher.events()
+    assert events[0] == (DELETE, expected)
+    assert ((OVERFLOW,) in events) == held_open
+
+
+@pytest.mark.parametrize("cover", [["--bind", "data"], ["-t", "ramfs", "none"]])
+def test_directory_whose_parent_is_covered_by_a_mount(cover):
+    with mounted("ext4"):
+        os.makedirs("data/sub/deeper")
+        below = os.open("data/sub/deeper", os.O_RDONLY)
+        subprocess.run(["mount", "--no-mtab", *cover, "data"], check=True)
+        with Watching() as watcher:
+            os.mknod("f", dir_fd=below)
+            os.close(below)
+            assert watcher.events() == [(CREATE, "data/sub/deeper/f")]
+
+
+def test_directories_that_vanish_without_an_event_share_one_wait():
+    """At a quarter of a second each, these would pass the deadline of `events`."""
+    with mounted("btrfs"):
+        subprocess.run(["btrfs", "-q", "subvolume", "create", "sub"], check=True)
+        for number in range(200):
+            os.mkdir(f"sub/{number}")
+        with Watching() as watcher:
+            with watcher.stopped():
+                subprocess.run(["btrfs", "-q", "subvolume", "snapshot", "sub", "snap"], check=True)
+                for number in range(200):
+                    os.mknod(f"snap/{number}/f")
+                subprocess.run(["btrfs", "-q", "subvolume", "delete", "snap"], check=True)
+            assert len(watcher.events()) == 202
+
+
+def test_change_of_a_file_that_was_opened_by_handle_is_reported():
+    with mounted("ext4") as mountpoint:
+        os.mknod("f")
+        root = os.open(".", os.O_RDONLY)
+        handle = kernel.identify(root, b"f")[0]
+        # A remount drops this filesystem's unused names from the cache.
+        for mode in ("ro", "rw"):
+            subprocess.run(["mount", "--no-mtab", "-o", f"remount,{mode}", mountpoint], check=True)
+        with Watching() as watcher:
+            file = kernel.open_handle(root, handle, os.O_RDONLY)
+            os.fchmod(file, 0o600)
+            os.close(file)
+            os.close(root)
+            assert watcher.events() == [(ATTRIB, "?")]
+            for call, *paths in [(os.link, "f", "g"), (os.mknod, "h"), (os.rename, "h", "f")]:
+                in_new_process(call, *paths)
+            os.unlink("g")
+            assert [event[0] for event in watcher.events() if event[1] != "?"] == [
+                CREATE,
+                CREATE,
+                RENAME,
+                DELETE,
+            ]
+
+
+def test_very_deep_tree_and_many_siblings_past_path_max():
+    depth, name = 3000, "d" * 50
+    with mounted(files=8000):
+        deep = os.open(".", os.O_RDONLY)
+        for _ in range(depth):
+            os.mkdir(name, dir_fd=deep)
+            deep, above = os.open(name, os.O_RDONLY, dir_fd=deep), deep
+            os.close(above)
+        for number in range(50):
+            os.mkdir(str(number), dir_fd=deep)
+        with Watching() as watcher:
+            for number in range(50):
+                os.mknod(f"{number}/f", dir_fd=deep)
+            os.close(deep)
+            assert watcher.events() == [(CREATE, f"{name}/" * depth + f"{n}/f") for n in range(50)]
+            status = Path(f"/proc/{watcher.process.pid}/status").read_text()
+    # The paths of all the directories on the way would take 220 MiB.
+    assert int(status.split("VmHWM:")[1].split()[0]) < 100 << 10
 
 
 @pytest.mark.parametrize("filesystem", FILESYSTEMS)

@@ -2,11 +2,14 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
+import sys
+import time
 
 import pytest
-from harness import without_root
+from harness import ROOT, eventually, without_root
 from watching import COMMAND, ENVIRONMENT, Watching, mounted, with_constant
 
 from fa2json import __version__
@@ -66,7 +69,7 @@ def test_kernel_that_lacks_a_flag():
     """This kernel refuses an unknown flag just as one before 5.17 refuses TARGET_FID."""
     with mounted():
         result = run(".", command=with_constant("FAN_REPORT_DFID_NAME_TARGET", 1 << 30))
-    assert_refused(result, "Linux 5.17 or later")
+    assert_refused(result, "Linux 5.17")
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
@@ -93,3 +96,96 @@ def test_any_bytes_survive_as_ascii_json():
         line = watcher.process.stdout.readline()
     assert line.isascii()
     assert os.fsencode(json.loads(line)["name"]) == os.fsencode(mountpoint) + b"/" + name
+
+
+def last_words(watcher):
+    """Wait for its end, and return its status and what more it wrote to stderr."""
+    return watcher.process.wait(30), watcher.process.stderr.read().decode()
+
+
+def test_fields():
+    with mounted(), Watching() as watcher:
+        os.mkdir("d")
+        event = json.loads(watcher.process.stdout.readline())
+    assert list(event) == ["mask", "name", "flags", "pid", "time"]
+    assert (event["flags"], event["pid"]) == (["CREATE", "ONDIR"], os.getpid())
+    assert abs(event["time"] - time.time()) < 600
+
+
+def test_jq_recipes_of_the_manual():
+    recipes = re.findall(r"\| (jq .*)", (ROOT / "docs/watcher.md").read_text())
+    with mounted(name="mnt") as root, Watching() as watcher:
+        with watcher.stopped():
+            with open("a", "w"):
+                os.rename("a", "b")
+            os.rename("b", "a")
+        watcher.process.terminate()
+        lines = watcher.process.stdout.read()
+    answers = [subprocess.check_output(jq, shell=True, input=lines).decode() for jq in recipes]
+    assert answers == [f"{root}/b\n", f"{root}/a -> {root}/b\n{root}/b -> {root}/a\n", "rescan\n"]
+
+
+def test_sigterm_ends_it_though_its_reader_has_stalled():
+    with mounted(files=4000), Watching() as watcher:
+        for name in range(3000):
+            os.mknod(str(name))
+        watcher.process.terminate()
+        status, words = last_words(watcher)
+        assert (status, words.endswith("the last lines were not read\n")) == (1, True)
+        assert watcher.process.stdout.read().endswith(b"}\n")
+
+
+@pytest.mark.parametrize(
+    ("shell", "words"),
+    [
+        ('exec "$@" >&-', "standard output is closed"),
+        ('mount -n -t tmpfs none /proc && exec "$@"', "/proc is not mounted"),
+    ],
+)
+def test_bad_surroundings(shell, words):
+    with mounted():
+        assert_refused(
+            run(".", command=["unshare", "-m", "sh", "-c", shell, "sh", *COMMAND]), words
+        )
+
+
+@pytest.mark.parametrize("filesystem", ["ext4", "tmpfs"])
+@pytest.mark.parametrize("lazy", [False, True], ids=["idle", "lazy-while-busy"])
+def test_it_lets_its_mount_go_and_then_ends(filesystem, lazy):
+    with mounted(filesystem) as mountpoint:
+        os.makedirs("old/d")
+        with Watching() as watcher:
+            os.mknod("old/d/f")
+            assert watcher.events()
+            assert eventually(watcher.is_waiting)
+            os.chdir(mountpoint if lazy else "/")
+            subprocess.run(["umount", "--no-mtab", *["--lazy"] * lazy, mountpoint], check=True)
+            status, words = last_words(watcher)
+    assert (status, words.count("\n"), "its mount has gone" in words) == (1, 1, True)
+
+
+def test_it_pins_no_wider_mount_and_outlives_one():
+    with mounted() as mountpoint:
+        os.makedirs("w/old")
+        os.mkdir(bound := f"{mountpoint}.bound")
+        subprocess.run(["mount", "--no-mtab", "--bind", "w", bound], check=True)
+        os.chdir(bound)
+        with Watching() as watcher:
+            os.mknod("f")
+            assert watcher.events()
+            assert eventually(watcher.is_waiting)
+            subprocess.run(["umount", "--no-mtab", mountpoint], check=True)
+            os.mknod("old/f")
+            assert watcher.events() == [(0x100, "old/f")]
+
+
+def test_chroot_whose_root_is_no_mountpoint():
+    jailed = "import os, sys, fa2json.cli; os.chroot('.'); sys.exit(fa2json.cli.main())"
+    with mounted():
+        for path in ("jail/proc", "jail/w/old"):
+            os.makedirs(path)
+        subprocess.run(["mount", "--no-mtab", "-t", "proc", "proc", "jail/proc"], check=True)
+        os.chdir("jail")
+        with Watching("w", [sys.executable, "-c", jailed]) as watcher:
+            os.mknod("w/old/f")
+            assert json.loads(watcher.process.stdout.readline())["name"] == "/w/old/f"

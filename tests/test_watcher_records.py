@@ -2,10 +2,11 @@
 
 import struct
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fa2json.records import decode
+from fa2json.records import Heads, decode
 
 ATTRIB, RENAME, ONDIR, OVERFLOW = 0x4, 1 << 28, 1 << 30, 0x4000
 FID, NAME, OLD, NEW = 1, 2, 10, 12
@@ -40,22 +41,41 @@ def encoded(draw):
         draw(handles),
         draw(st.booleans()) * ONDIR,
     )
-    kind = draw(st.sampled_from(["entry", "rename", "overflow", "link count", "unknown record"]))
+    kind = draw(st.sampled_from(["entry", "rename", "overflow", "link count", "own"]))
     if kind == "overflow":
-        return event(OVERFLOW, pid), [(OVERFLOW, b"", b"", None, b"", pid)]
+        return event(OVERFLOW, pid), [(OVERFLOW, pid, b"", b"", b"", b"", b"")]
     if kind == "link count":
-        return event(ATTRIB, pid, info(FID, subject)), []
-    mask, infos, new = draw(st.integers(1, 0x30C)) & 0x30C | ondir, [info(NAME, *place)], None
+        return event(ATTRIB, pid, info(FID, subject)), [(ATTRIB, pid, b"", b"", b"", b"", subject)]
+    mask, infos, new = draw(st.integers(1, 0x30C)) & 0x30C | ondir, [info(NAME, *place)], (b"", b"")
     if kind == "rename":
         new = draw(places)
         mask, infos = RENAME | ondir, [info(OLD, *place), info(NEW, *new)]
-    infos.append(info(FID, subject))
-    if kind == "unknown record":
-        infos.append(struct.pack("=BxHi", 4, 8, -1))
-    return event(mask, pid, *infos), [(mask, *place, new, subject if ondir else b"", pid)]
+    if kind == "own":
+        own = place[0], b"."
+        return event(ATTRIB | ONDIR, pid, info(NAME, *own)), [
+            (ATTRIB | ONDIR, pid, *own, *new, b"")
+        ]
+    return event(mask, pid, *infos, info(FID, subject)), [(mask, pid, *place, *new, subject)]
+
+
+def decoded(data):
+    return [(*Heads()[head], *rest) for head, *rest in decode(data)]
 
 
 @given(st.lists(encoded(), max_size=8))
 def test_any_sequence_of_events_decodes(events):
     data = b"".join(raw for raw, _ in events)
-    assert decode(data) == [record for _, records in events for record in records]
+    assert decoded(data) == [record for _, records in events for record in records]
+
+
+def test_padding_does_not_swallow_the_next_events_length():
+    handle = struct.pack("=II", 8, 1) + b"12345678"
+    for size in range(1, 256):
+        data = event(ATTRIB | ONDIR, 1, info(NAME, handle, b"."))
+        data += event(ATTRIB, 1, info(NAME, handle, b"x" * size), info(FID, handle))
+        assert [record[3] for record in decoded(data)] == [b".", b"x" * size]
+
+
+def test_record_of_an_unknown_type_is_not_skipped_in_silence():
+    with pytest.raises(struct.error):
+        decoded(event(ATTRIB, 1, struct.pack("=BxHi", 4, 8, -1)))

@@ -60,7 +60,7 @@ class Watching(contextlib.AbstractContextManager):
             [*command, argument], stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=ENVIRONMENT
         )
         self._unread = b""
-        assert eventually(self._is_waiting)
+        assert self.process.stderr.readline().startswith(b"fa2json: watching ")
 
     def __exit__(self, *_):
         self.process.kill()
@@ -75,15 +75,15 @@ class Watching(contextlib.AbstractContextManager):
 
     def events(self):
         """Return all that came since the last call, as (mask, path...) with the root cut off."""
-        assert eventually(lambda: self._read(0) == b"" and self._is_waiting())
+        assert eventually(lambda: self._read(0) == b"" and self.is_waiting())
         marker = f"{self.root}/marker"
         in_new_process(os.mkdir, marker)
         in_new_process(os.rmdir, marker)
-        last = b'{"mask":%d,"name":%s}\n' % (DELETE | ONDIR, json.dumps(marker).encode())
-        while not self._unread.endswith(last):
+        last = b'{"mask":%d,"name":%s,' % (DELETE | ONDIR, json.dumps(marker).encode())
+        while last not in self._unread[-9000:] or not self._unread.endswith(b"\n"):
             assert self._read(20), self._unread[-500:]
         lines, self._unread = self._unread.decode().splitlines()[:-2], b""
-        return [tuple(map(self._short, json.loads(line).items())) for line in lines]
+        return [tuple(map(self._short, list(json.loads(line).items())[:-3])) for line in lines]
 
     def _short(self, field):
         key, value = field
@@ -100,6 +100,6 @@ class Watching(contextlib.AbstractContextManager):
         self._unread += data
         return data
 
-    def _is_waiting(self):
+    def is_waiting(self):
         with open(f"/proc/{self.process.pid}/wchan") as function:
             return "poll" in function.read()

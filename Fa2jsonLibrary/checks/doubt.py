@@ -3,15 +3,50 @@
 The kernel drops a rename that repeats an unread one. So once an entry is back at a place that it
 has left in the same batch, it may have left again without a trace. Until it moves on to a new
 place, the path of whatever happens in it is in doubt.
+
+And no event says which directory a rename has replaced. If that directory is older than the
+watcher and the batch renames several, it may have been at the new path of any of them.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..contract.events import AnyEvent, Paths, may_start_exchange
-from ..contract.masks import ATTRIB, DELETE, ONDIR, RENAME
+from ..contract.events import AnyEvent, Event, Paths, may_start_exchange
+from ..contract.masks import ATTRIB, CONTRACT_BITS, CREATE, DELETE, ONDIR, RENAME
 from ..volume.steps import Effect, Step
+
+_MOVES = (Effect.RENAMES, Effect.EXCHANGES)
+
+
+def may_arise(events: Sequence[Event], steps: Sequence[Step], *, old_tree: bool) -> bool:
+    """Return whether a watcher that printed these events can have had cause for doubt."""
+    moves = [
+        paths
+        for operation, ends, _, _ in steps
+        if operation.effect in _MOVES
+        for paths in ([ends, ends[::-1]] if operation.effect is Effect.EXCHANGES else [ends])
+    ]
+    # The steps count too, lest a watcher that garbles renames be blamed for its loss line as well.
+    for renames in (events, [Event(RENAME, paths) for paths in moves]):
+        if _Follower(renames, steps).has_round_trip:
+            return True
+    unplaced = any(mask & CONTRACT_BITS and not (paths and all(paths)) for mask, paths, _ in events)
+    return old_tree and unplaced and _renames_several_directories(events)
+
+
+def positions_in_doubt(
+    events: Sequence[AnyEvent], steps: Sequence[Step], *, old_tree: bool = False
+) -> set[int]:
+    """Return the positions of the events whose paths the queue does not settle."""
+    follower = _Follower(events, steps)
+    if old_tree and _renames_several_directories(events):
+        return follower.after_a_return | follower.in_a_replaced_directory
+    return follower.after_a_return
+
+
+def _renames_several_directories(events: Sequence[AnyEvent]) -> bool:
+    return sum(bool(event.mask & RENAME and event.mask & ONDIR) for event in events) > 1
 
 
 @dataclass(eq=False)
@@ -19,66 +54,74 @@ class _Entry:
     children: dict[str, "_Entry"] = field(default_factory=dict)
     places_left: set[tuple["_Entry", str]] = field(default_factory=set)
     has_returned: bool = False
+    is_known: bool = False  # An event has told where it is.
+    concerns: list[int] = field(default_factory=list)  # The events whose paths depend on its own.
 
 
-def has_round_trip(events: Sequence[AnyEvent], steps: Sequence[Step]) -> bool:
-    """Return whether the kernel may have dropped a rename among these events."""
-    return any(returned for _, returned in _follow(events, steps))
+class _Follower:
+    """Follows entries through a batch, from its events alone."""
 
+    def __init__(self, events: Sequence[AnyEvent], steps: Sequence[Step]) -> None:
+        self.has_round_trip = False
+        self.after_a_return: set[int] = set()
+        self.in_a_replaced_directory: set[int] = set()
+        self._events, self._root = events, _Entry()
+        self._any_file = _Entry()  # Events do not tell one file from another, or from its links.
+        # Only the steps tell an exchange from a round trip.
+        self._effects: defaultdict[Paths, deque[Effect]] = defaultdict(deque)
+        for step in steps:
+            if step.operation.effect in _MOVES:
+                self._effects[step.paths].append(step.operation.effect)
+        self._second_half = -1
+        for at, (mask, paths, _) in enumerate(events):
+            if paths and all(paths):
+                self._follow(at, mask, paths)
 
-def positions_in_doubt(events: Sequence[AnyEvent], steps: Sequence[Step]) -> set[int]:
-    """Return the positions of the events whose paths the queue does not settle."""
-    return {at for at, (in_doubt, _) in enumerate(_follow(events, steps)) if in_doubt}
-
-
-def _follow(events: Sequence[AnyEvent], steps: Sequence[Step]) -> Iterator[tuple[bool, bool]]:
-    """Yield for each event whether its path is in doubt, and whether it ends a round trip."""
-    # Only the steps tell an exchange from a round trip.
-    moves: defaultdict[Paths, deque[Effect]] = defaultdict(deque)
-    for step in steps:
-        if step.operation.effect in (Effect.RENAMES, Effect.EXCHANGES):
-            moves[step.paths].append(step.operation.effect)
-    root, displaced = _Entry(), None
-    for at, (mask, paths, _) in enumerate(events):
-        if not paths or not all(paths):
-            yield False, False
-            continue
-        trails = [_trail(root, path) for path in paths]
+    def _follow(self, at: int, mask: int, paths: Paths) -> None:
+        trails = [self._trail(path) for path in paths]
         # A directory's own event comes with its handle. Any other comes with its parent's.
         own = mask & ONDIR and mask & ATTRIB
-        in_doubt = any(
-            each.has_returned for trail in trails for each in trail[: None if own else -1]
-        )
-        returned = False
-        if mask & RENAME and all(len(trail) > 1 for trail in trails):
-            if displaced:
-                returned, displaced = _move(displaced, trails, paths, vacate=False), None
-            else:
-                effect = moves[paths].popleft() if moves[paths] else None
-                if effect is Effect.EXCHANGES and may_start_exchange(events, at):
-                    displaced = trails[1][-1]
-                returned = _move(trails[0][-1], trails, paths, vacate=True)
-        elif mask & DELETE and len(trails[0]) > 1:
+        for entry in (each for trail in trails for each in (trail if own else trail[:-1])):
+            entry.concerns.append(at)
+            if entry.has_returned:
+                self.after_a_return.add(at)
+        if "/" in paths or at == self._second_half:
+            return
+        if mask & RENAME:
+            self._rename(at, paths, trails)
+        elif mask & DELETE and not mask & CREATE:
             del trails[0][-2].children[_name(paths[0])]
-        yield in_doubt, returned
+        trails[0][-1].is_known |= bool(mask & (CREATE | RENAME))
 
-
-def _trail(root: _Entry, path: str) -> list[_Entry]:
-    """Return the entries from the root to the path."""
-    trail = [root]
-    for name in filter(None, path.split("/")):
-        trail.append(trail[-1].children.setdefault(name, _Entry()))
-    return trail
-
-
-def _move(entry: _Entry, trails: list[list[_Entry]], paths: Paths, *, vacate: bool) -> bool:
-    old, new = ((trail[-2], _name(path)) for trail, path in zip(trails, paths, strict=True))
-    if vacate:
+    def _rename(self, at: int, paths: Paths, trails: list[list[_Entry]]) -> None:
+        old, new = ((trail[-2], _name(path)) for trail, path in zip(trails, paths, strict=True))
+        source, target = trails[0][-1], trails[1][-1]
+        moves = [(self._events[at].mask, source, old, new)]
+        effect = self._effects[paths].popleft() if self._effects[paths] else None
+        if effect is Effect.EXCHANGES and may_start_exchange(self._events, at):
+            self._second_half = at + 1
+            moves.append((self._events[at + 1].mask, target, new, old))
+        elif self._replaces_a_directory(at) and not target.is_known:
+            self.in_a_replaced_directory |= {*target.concerns, at + 1}
         del old[0].children[old[1]]
-    new[0].children[new[1]] = entry
-    entry.places_left.add(old)
-    entry.has_returned = new in entry.places_left
-    return entry.has_returned
+        movers = [entry if mask & ONDIR else self._any_file for mask, entry, _, _ in moves]
+        for mover, (_, entry, _, to) in zip(movers, moves, strict=True):
+            to[0].children[to[1]] = entry
+            mover.has_returned = to in mover.places_left
+            self.has_round_trip |= mover.has_returned
+        for mover, (_, _, left, _) in zip(movers, moves, strict=True):
+            mover.places_left.add(left)
+
+    def _replaces_a_directory(self, at: int) -> bool:
+        link_count = (ATTRIB | ONDIR, self._events[at].paths[1:])
+        return any(event[:2] == link_count for event in self._events[at + 1 : at + 2])
+
+    def _trail(self, path: str) -> list[_Entry]:
+        """Return the entries from the root to the path."""
+        trail = [self._root]
+        for name in filter(None, path.split("/")):
+            trail.append(trail[-1].children.setdefault(name, _Entry()))
+        return trail
 
 
 def _name(path: str) -> str:

@@ -1,28 +1,27 @@
 """From a verdict to its cause.
 
-Some symptoms have many causes. For those, the watcher is tried on the plainest history that gives
-the same kind of event, and then with one of the case's circumstances at a time. The first trial
-that fails alike names the cause. Each trial is made once in a run.
+The watcher is tried on the plainest history that gives the same kind of event. If that is right and
+the symptom has many causes, it is tried with one of the case's circumstances at a time.
+The first trial that fails alike names the cause. Each trial is made once in a run.
 """
 
 import contextlib
 from typing import NamedTuple
 
 from ..checks.exact import joined
-from ..contract.events import Expected
-from ..contract.problems import Mismatch
+from ..contract.problems import Gap, Mismatch, Unexplained
 from ..errors import SetupError, UnsupportedError
 from ..session import LONGEST_HISTORY, Session
 from ..verdict import Verdict, WatcherError
 from ..volume import operations
 from ..volume.operations import BATCH_CLOSERS, BATCH_OPENERS
-from ..volume.steps import Step
 from ..workload.model import predict
 from .causes import NEED_A_CIRCUMSTANCE, Circumstance, Fault, cause_name
 from .symptoms import Symptom, symptom_of
-from .trials import VAGUE, Trial, trials
+from .trials import VAGUE, Trial, further_trials, lookalike_trials, plain_trials, suspects_of
 from .wrong_paths import has_odd_launch
 
+_UNCLEAR = (*NEED_A_CIRCUMSTANCE, *VAGUE)
 _MANY_STEPS = 100
 
 
@@ -43,50 +42,89 @@ class Doctor:
     def diagnose(self, verdict: Verdict, session: Session | None) -> Diagnosis:
         """Name the cause. Given a session, it may replace its volume and watcher for trials."""
         symptom = symptom_of(verdict)
-        if session and not verdict.at_start and symptom.fault in (*NEED_A_CIRCUMSTANCE, *VAGUE):
-            for circumstance, trial in trials(symptom, verdict):
+        if not session or verdict.at_start:
+            return Diagnosis(_cause_without_trials(symptom, verdict), verdict)
+        if found := self._by_plain_trials(symptom, verdict, session):
+            return found
+        found = self._by_further_trials(symptom, verdict, session)
+        return found._replace(steady=not verdict.after_other_cases or _repeats(verdict, session))
+
+    def _by_plain_trials(
+        self, symptom: Symptom, verdict: Verdict, session: Session
+    ) -> Diagnosis | None:
+        """Whatever is wrong with the plainest such event is more basic than what the case saw."""
+        if symptom.fault in _UNCLEAR or isinstance(verdict.problem, Mismatch):
+            for circumstance, trial in plain_trials(suspects_of(symptom, verdict)):
                 result = self._try(trial, session)
-                if result and (found := _cause_if_alike(result, circumstance, symptom)):
-                    return Diagnosis(found, result)
-        steady = _repeats(verdict, session) if session and verdict.after_other_cases else True
-        return Diagnosis(_cause_without_trials(symptom, verdict), verdict, steady)
+                if result and _ends_the_watcher(result) == _ends_the_watcher(verdict):
+                    return Diagnosis(_cause_of(symptom_of(result), circumstance), result)
+        return None
+
+    def _by_further_trials(self, symptom: Symptom, verdict: Verdict, session: Session) -> Diagnosis:
+        for fault, trial in lookalike_trials(symptom, verdict):
+            if (result := self._try(trial, session)) and symptom_of(result).fault in (
+                fault,
+                symptom.fault,
+            ):
+                return Diagnosis(cause_name(fault), result)
+        for circumstance, trial in (
+            further_trials(symptom, verdict) if symptom.fault in _UNCLEAR else ()
+        ):
+            if result := self._try(trial, session):
+                found = symptom_of(result)
+                if found.key == symptom.key or symptom.fault in VAGUE:
+                    return Diagnosis(_cause_of(found, circumstance), result)
+        if symptom.fault is Fault.NAME_ALTERED:  # Its trial has shown that the name is not why.
+            return Diagnosis(cause_name(Fault.WRONG_PATH), verdict)
+        return Diagnosis(_cause_without_trials(symptom, verdict), verdict)
 
     def _try(self, trial: Trial, session: Session) -> Verdict | None:
-        """Return the verdict on the trial's last batch, or None if it is right."""
+        """Return the verdict on the trial, or None if it is right or cannot be made."""
         if trial not in self._results:
             self._results[trial] = None
-            *preparation, (last, expected) = predict(trial)
             with contextlib.suppress(WatcherError, SetupError, UnsupportedError):
-                session.begin_case()
-                for step, _ in preparation:
-                    session.take(step)
-                self._results[trial] = _verdict_on(last, expected or [], session)
-                if self._results[trial]:
-                    session.abandon_case()
-                session.end_case()
+                result = _verdict_on(trial, session)
+                # An earlier trial may have misled that watcher. This time it is a new one.
+                again = result and result.after_other_cases
+                self._results[trial] = _verdict_on(trial, session) if again else result
         return self._results[trial]
 
 
-def _verdict_on(step: Step, expected: list[Expected], session: Session) -> Verdict | None:
-    try:
+def _verdict_on(trial: Trial, session: Session) -> Verdict | None:
+    """Judge the trial's last batch. What goes wrong before that is raised."""
+    *preparation, (last, expected) = predict(trial)
+    session.begin_case()
+    for step, _ in preparation:
         session.take(step)
-        session.judge(session.batch.check_exact(expected))
+    try:
+        session.take(last)
+        session.judge(session.batch.check_exact(expected or []))
     except WatcherError as error:
+        session.abandon_case()
         return error.verdict
+    session.end_case()
     return None
 
 
-def _cause_if_alike(result: Verdict, circumstance: Circumstance, symptom: Symptom) -> str:
-    found = symptom_of(result)
-    fault = found.fault
-    if found.key != symptom.key and symptom.fault not in VAGUE:
-        return ""
-    if fault is Fault.LOST and found.received and circumstance is Circumstance.IN_BACKLOG:
+def _ends_the_watcher(verdict: Verdict) -> bool:
+    return symptom_of(verdict).fault in (Fault.EXITS, Fault.HANGS)
+
+
+def _cause_of(found: Symptom, circumstance: Circumstance) -> str:
+    if found.fault is Fault.LOST and found.received and circumstance is Circumstance.IN_BACKLOG:
         return cause_name(Fault.MERGED_BITS_LOST)
-    return cause_name(fault, circumstance) if fault in NEED_A_CIRCUMSTANCE else cause_name(fault)
+    if found.fault in NEED_A_CIRCUMSTANCE:
+        return cause_name(found.fault, circumstance)
+    return cause_name(found.fault)
 
 
 def _cause_without_trials(symptom: Symptom, verdict: Verdict) -> str:
+    if isinstance(verdict.problem, Unexplained) and symptom.fault in VAGUE:
+        gaps = {gap for gap, _ in verdict.problem.findings}
+        if Gap.IMPOSSIBLE not in gaps:
+            return cause_name(Fault.LOST, Circumstance.AFTER_EARLIER_EVENTS)
+        if Gap.APPEARED in gaps:
+            return cause_name(Fault.WRONG_PATH)
     if symptom.fault not in NEED_A_CIRCUMSTANCE:
         return cause_name(symptom.fault)
     done = {step.operation for step in verdict.steps}
@@ -105,18 +143,17 @@ def _repeats(verdict: Verdict, session: Session) -> bool:
     """Return whether a new watcher does the same. What cannot be tried is taken to."""
     if not _can_be_replayed(verdict):
         return True
-    symptom = symptom_of(verdict)
     try:
         session.renew()
         for step in verdict.history:
             session.take(step)
     except WatcherError as error:
-        return symptom_of(error.verdict).key == symptom.key
+        return symptom_of(error.verdict).key == symptom_of(verdict).key
     except (SetupError, UnsupportedError):
         return True
     if isinstance(verdict.problem, Mismatch) and not session.state.batch_is_open:
         return joined(verdict.problem.events) == joined(session.batch.events)
-    return symptom.fault not in (Fault.EXITS, Fault.HANGS)
+    return not _ends_the_watcher(verdict)
 
 
 def _can_be_replayed(verdict: Verdict) -> bool:

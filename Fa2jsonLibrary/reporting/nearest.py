@@ -8,6 +8,8 @@ from ..contract.events import Event, Expected, target_of
 from ..contract.masks import EVENT_BITS, ONDIR
 from ..contract.problems import Mismatch
 
+_FEW_LINES = 8
+
 
 class NearMiss(NamedTuple):
     """An event, with the bits of all the lines that it is split over."""
@@ -18,30 +20,39 @@ class NearMiss(NamedTuple):
 
 def near_misses(mismatch: Mismatch, most: int) -> dict[int, NearMiss]:
     """Map the first missing events, by position, to the nearest received one, if there is any."""
-    expected_targets = {target_of(event) for event in mismatch.expected}
     found: dict[int, NearMiss] = {}
     for position, bits in itertools.islice(mismatch.missing.items(), most):
         wanted, taken = mismatch.expected[position], {at for m in found.values() for at in m.lines}
         candidates = [
             (*_distance(wanted, bits, event), at)
             for at, event in enumerate(mismatch.events)
-            if at not in taken
-            and (
-                event.paths == wanted.paths
-                or (event.mask & bits and target_of(event) not in expected_targets)
-            )
+            if at not in taken and _may_stand_for(wanted, bits, at, mismatch)
         ]
         if candidates:
             found[position] = _with_following_lines(mismatch, min(candidates)[-1])
     return found
 
 
-def _distance(wanted: Expected, bits: int, event: Event) -> tuple[int, bool, int]:
-    differences = (event.paths != wanted.paths) + bool((event.mask ^ wanted.mask) & ONDIR)
-    alike = len(os.path.commonprefix([str(event.paths)[::-1], str(wanted.paths)[::-1]]))
+def _may_stand_for(wanted: Expected, bits: int, at: int, mismatch: Mismatch) -> bool:
+    event = mismatch.events[at]
+    if event.paths == wanted.paths or not event.mask & bits:
+        return event.paths == wanted.paths
+    if not event.paths or at in mismatch.invented or at in mismatch.repeated:
+        return True
+    # A check of presence does not know which lines are right, but among many most will be.
+    few = len(mismatch.events) <= _FEW_LINES
+    return len(mismatch.expected) == 1 and (few or _last_name(event) == _last_name(wanted))
+
+
+def _distance(wanted: Expected, bits: int, event: Event) -> tuple[bool, int, int]:
     # A line without a path could be any event, so it beats one with another name altogether.
-    same_name = not event.paths or _last_name(event) == _last_name(wanted)
-    return differences + (not same_name), not event.mask & bits, -alike
+    other_name = bool(event.paths) and _last_name(event) != _last_name(wanted)
+    differences = (
+        (event.paths != wanted.paths) + other_name + bool((event.mask ^ wanted.mask) & ONDIR)
+    )
+    texts = ["\0".join(sorted(each.paths)) for each in (event, wanted)]
+    alike = len(os.path.commonprefix(texts)) + len(os.path.commonprefix([t[::-1] for t in texts]))
+    return not event.mask & bits, differences, -alike
 
 
 def _last_name(event: Event | Expected) -> str:

@@ -12,7 +12,7 @@ from ..contract.events import AnyEvent, Event, Expected, admits_loss, target_of
 from ..contract.masks import CONTRACT_BITS, CREATE, DELETE, ONDIR, RENAME, bits_of, mask_names
 from ..contract.problems import Flaw, Gap, Mismatch, Problem, Resource
 from ..verdict import Verdict
-from ..volume.operations import STOP_READING
+from ..volume.operations import BULK
 from . import wrong_paths
 from .causes import Fault
 from .nearest import near_misses
@@ -82,7 +82,8 @@ def _fault_of_line(problem: problems.BadLine, verdict: Verdict) -> Fault:
         return Fault.WRONG_PREFIX
     names = "".join(path for step in verdict.steps for path in step.paths)
     names += verdict.launch.mountpoint if verdict.launch else ""
-    if any(step.operation is STOP_READING for step in verdict.steps) and b"\1" not in problem.line:
+    in_bulk = any(step.operation in BULK for step in verdict.steps)
+    if in_bulk and problem.flaw is Flaw.NOT_JSON and not re.search(rb"[\0-\x1f]", problem.line):
         return Fault.TORN_LINES
     return Fault.UNESCAPED_CHARACTER if re.search(r'["\\\0-\x1f]', names) else Fault.BAD_LINE
 
@@ -120,9 +121,9 @@ def _of_mismatch(mismatch: Mismatch, verdict: Verdict) -> Symptom:
 
 
 def _same_name(wanted: Expected, got: Event) -> bool:
-    """Return whether the two differ only in their directories."""
+    """Return whether the two have other paths, but names that start alike."""
     names = [[*map(posixpath.basename, event.paths)] for event in (wanted, got)]
-    return wanted.paths != got.paths and names[0] == names[1]
+    return wanted.paths != got.paths and all(map(str.startswith, names[1], names[0]))
 
 
 def _of_missing(mismatch: Mismatch, verdict: Verdict) -> Symptom:

@@ -1,6 +1,6 @@
 """Short histories that each add one of a failure's circumstances to a plain event."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..contract.events import Expected, Paths
 from ..contract.masks import (
@@ -13,51 +13,102 @@ from ..contract.masks import (
     bits_of,
     mask_names,
 )
-from ..contract.problems import Gap, Unexplained
+from ..contract.problems import Gap, Mismatch, Unexplained
 from ..verdict import Verdict
 from ..volume import operations
 from ..volume.calls import FileType, Times
 from ..volume.operations import MAKE_DIRECTORY, MAKE_ENTRY
-from ..volume.steps import Operation, Step
+from ..volume.steps import Effect, Operation, Step
 from ..workload.model import parent_of, predict
 from .causes import Circumstance, Fault
 from .symptoms import Symptom
 from .wrong_paths import is_long
 
 _MOST_SUSPECTS = 20
+_LONGEST_TRIAL = 100
 _REGULAR = MAKE_ENTRY[FileType.regular_file]
 # A check that knows too little to name a fault. Any fault of a plain event may be behind it.
 VAGUE = (Fault.TREE_UNEXPLAINED, Fault.INVALID_UTF8_CONFUSED)
+_EVERY_KIND = tuple(Expected(bit | ONDIR, ()) for bit in EVENT_BITS)
 Trial = tuple[Step, ...]
+_PATH_FAULTS = (
+    Fault.WRONG_PATH,
+    Fault.STALE_PATH,
+    Fault.NAME_ALTERED,
+    Fault.GUESSED_PATH,
+    Fault.PATH_OF_THE_READING,
+)
+_PAUSE, _RESUME, _MOVE = operations.PAUSE(), operations.RESUME(), operations.RENAME("/a", "/b")
+_TREE = MAKE_DIRECTORY("/a"), MAKE_DIRECTORY("/a/d"), operations.MAKE_FILE("/a/d/f")
+_EARLIER_RENAME = (*_TREE, _MOVE, operations.MAKE_FILE("/b/d/g"))
+_LATE_RENAME = (MAKE_DIRECTORY("/a"), _PAUSE, operations.MAKE_FILE("/a/f"), _MOVE, _RESUME)
+_REMOVAL = operations.DELETE_FILE("/a/d/f"), operations.DELETE_DIRECTORY("/a/d")
+_LATE_REMOVAL = (*_TREE, _PAUSE, *_REMOVAL, _RESUME)
 # The kernel merges these into one event, whose file is gone when it is read.
 _BRIEF_LIFE = (
-    operations.PAUSE(),
+    _PAUSE,
     *(
         each("/a")
         for each in (operations.MAKE_FILE, operations.CHANGE_MODE, operations.DELETE_FILE)
     ),
-    operations.RESUME(),
+    _RESUME,
 )
 
 
-def trials(symptom: Symptom, verdict: Verdict) -> Iterator[tuple[Circumstance, Trial]]:
-    """Yield ever less plain histories, each with the circumstance that it adds."""
-    suspects = _suspects(symptom, verdict)
-    bits = [bit for bit in EVENT_BITS if any(mask & bit for mask, *_ in suspects)]
-    for bit in bits:
-        yield Circumstance[f"ON_{mask_names(bit)}"], _history(bit, _REGULAR, _plain_paths(bit))
-    for bit in bits:
+def lookalike_trials(symptom: Symptom, verdict: Verdict) -> Iterator[tuple[Fault, Trial]]:
+    """Yield the plainest history of each fault that a wrong or missing path may really be."""
+    fault, effects = symptom.fault, {step.operation.effect for step in verdict.history}
+    late = len(verdict.steps) > 1 or any(s.operation is operations.RUN_TOOL for s in verdict.steps)
+    renames = bool(effects & {Effect.RENAMES, Effect.EXCHANGES})
+    if fault is Fault.PATH_OF_THE_READING:
+        yield fault, _LATE_RENAME
+    if fault is Fault.NAME_ALTERED and symptom.expected:
+        mask, paths, _ = symptom.expected
+        maker = MAKE_DIRECTORY if mask & ONDIR else _REGULAR
+        yield from ((fault, each) for each in _if_valid(_history(bits_of(mask)[0], maker, paths)))
+    if fault in _PATH_FAULTS and renames:
+        yield Fault.STALE_PATH, _EARLIER_RENAME
+    if fault is Fault.LOST and late and Effect.DELETES in effects:
+        yield Fault.NO_PATH_ONCE_GONE, _LATE_REMOVAL
+
+
+def _beginnings_without_pauses(verdict: Verdict) -> Iterator[Trial]:
+    """Yield the case's history with a batch for each step, up to each step of its last batch."""
+    steering = (*operations.BATCH_OPENERS, *operations.BATCH_CLOSERS)
+    history = tuple(step for step in verdict.history if step.operation not in steering)
+    if len(history) <= _LONGEST_TRIAL:
+        for length in range(len(history) - len(verdict.steps) + 1, len(history) + 1):
+            yield from _if_valid(history[:length])
+
+
+def _if_valid(trial: Trial) -> list[Trial]:
+    return [trial] if trial and trial[-1].paths and len(list(predict(trial))) == len(trial) else []
+
+
+def plain_trials(suspects: Sequence[Expected]) -> Iterator[tuple[Circumstance, Trial]]:
+    """Yield the plainest history for each kind of event among the suspects."""
+    for bit in EVENT_BITS:
+        if any(mask & bit for mask, *_ in suspects):
+            yield Circumstance[f"ON_{mask_names(bit)}"], _history(bit, _REGULAR, _plain_paths(bit))
+    for bit in EVENT_BITS:
         if bit != CLOSE_WRITE and any(mask & bit and mask & ONDIR for mask, *_ in suspects):
             yield Circumstance.ON_DIRECTORIES, _history(bit, MAKE_DIRECTORY, _plain_paths(bit))
-    if symptom.fault is not Fault.LOST and operations.PAUSE() in verdict.steps:
-        yield Circumstance.ON_PAUSE, (operations.PAUSE(), operations.RESUME())
-    placed = [event for event in suspects if event.paths and all(p[:1] == "/" for p in event.paths)]
+
+
+def further_trials(symptom: Symptom, verdict: Verdict) -> Iterator[tuple[Circumstance, Trial]]:
+    """Yield ever less plain histories, each with the circumstance that it adds."""
+    suspects, used = suspects_of(symptom, verdict), {step.operation for step in verdict.steps}
+    if symptom.fault is not Fault.LOST and operations.PAUSE in used:
+        yield Circumstance.ON_PAUSE, (_PAUSE, _RESUME)
+    placed = [each for each in suspects if each.paths and all(p[:1] == "/" for p in each.paths)]
     for mask, paths, _ in placed[:_MOST_SUSPECTS]:
         yield from _trials_of_an_event(bits_of(mask)[0], mask & ONDIR, paths, verdict)
-    if len(verdict.steps) > 1 or any(
-        step.operation is operations.RUN_TOOL for step in verdict.steps
-    ):
+    if symptom.fault is not Fault.LOST:  # A step may give more events than its own.
+        yield from plain_trials(_EVERY_KIND)
+    if len(verdict.steps) > 1 or operations.RUN_TOOL in used:
         yield Circumstance.IN_BACKLOG, _BRIEF_LIFE
+    for trial in _beginnings_without_pauses(verdict) if operations.PAUSE in used else ():
+        yield Circumstance.AFTER_EARLIER_EVENTS, trial
 
 
 def _trials_of_an_event(
@@ -76,26 +127,24 @@ def _trials_of_an_event(
     yield Circumstance.ON_DEEP_PATHS, _history(bit, maker, tuple(as_deep))
     long = any(map(is_long, paths))
     names = Circumstance.ON_LONG_PATHS if long else Circumstance.ON_UNUSUAL_NAMES
-    if len(list(predict(same := _history(bit, maker, paths)))) == len(same):
-        yield names, same
+    yield from ((names, trial) for trial in _if_valid(_history(bit, maker, paths)))
 
 
-def _suspects(symptom: Symptom, verdict: Verdict) -> list[Expected]:
+def suspects_of(symptom: Symptom, verdict: Verdict) -> list[Expected]:
     """Return the events that may have set the fault off. Of some, only the kind is known."""
-    if symptom.fault is Fault.LOST and symptom.expected:
-        return [symptom.expected]
+    if isinstance(verdict.problem, Mismatch):
+        return [Expected(*event[:2]) for event in (symptom.expected or symptom.received,) if event]
     suspects = [symptom.expected] if symptom.expected else []
     if isinstance(verdict.problem, Unexplained):
+        findings = verdict.problem.findings
+        lost = [event for gap, event in findings if gap is not Gap.IMPOSSIBLE]
         # If an event names what was not there, it is the creation that may have been lost.
-        suspects += (
-            Expected(CREATE | event.mask & ONDIR, event.paths[:1])
-            if gap is Gap.IMPOSSIBLE
-            else event
-            for gap, event in verdict.problem.findings
-        )
+        unborn = [event for gap, event in findings if gap is Gap.IMPOSSIBLE]
+        suspects += lost[: _MOST_SUSPECTS // 2]
+        suspects += (Expected(CREATE | mask & ONDIR, paths[:1]) for mask, paths, _ in unborn)
     for operation, paths, _, _ in verdict.steps:
         if operation in (operations.RUN_TOOL, operations.CHURN) or symptom.fault in VAGUE:
-            suspects += (Expected(bit | ONDIR, ()) for bit in EVENT_BITS)
+            suspects += _EVERY_KIND
             continue
         reports = operation.reports | (CREATE if operation in operations.TOUCH.values() else 0)
         known = () if operation in operations.BULK else paths

@@ -42,7 +42,7 @@ def has_odd_launch(verdict: Verdict) -> bool:
 
 def later_spellings(wanted: Expected, later: Sequence[AnyEvent]) -> Iterator[Paths]:
     """Yield an event's paths as they are after each later rename of a directory above them."""
-    paths, second_half = wanted.paths, False
+    second_half = False
     own = "/." if wanted.mask & ONDIR and wanted.mask & ATTRIB else ""
     # An exchange looks like a round trip, so both readings are followed.
     for exchanges in (False, True):
@@ -93,17 +93,16 @@ def _holds(directory: str, paths: Paths) -> bool:
 
 
 def _fault_of_spelling(want: str, have: str, got: Event, verdict: Verdict) -> Fault | None:
-    changed = [a for a, b in zip(want.split("/"), have.split("/"), strict=False) if a != b]
-    unusual = bool(changed) and re.search(r"[^a-z0-9_.]|^\.|\.$", changed[0])
+    changed = [(a, b) for a, b in zip(want.split("/"), have.split("/"), strict=False) if a != b]
+    name, spelling = changed[0] if changed else ("", "")
+    as_it_is = os.fsencode(f'{want}"') in got.line
     tests = (
-        (have.startswith(OUTSIDE) or has_odd_launch(verdict), Fault.WRONG_PREFIX),
-        (
-            have.replace(_DELETED, "") == want.replace(_DELETED, ""),
-            Fault.DELETED_SUFFIX,
-        ),
+        (have.startswith(OUTSIDE), Fault.WRONG_PREFIX),
+        (has_odd_launch(verdict) and have.endswith(want), Fault.WRONG_PREFIX),
+        (have.replace(_DELETED, "") == want.replace(_DELETED, ""), Fault.DELETED_SUFFIX),
         (is_long(want) and _is_cut(want, have), Fault.LONG_PATH_CUT),
-        (re.search(r'["\\]', want) and os.fsencode(want) in got.line, Fault.UNESCAPED_CHARACTER),
-        (unusual and not _is_known_name(have, want, verdict), Fault.NAME_ALTERED),
+        (re.search(r"\\.", want) and as_it_is, Fault.UNESCAPED_CHARACTER),
+        (_is_respelt(name, spelling, verdict), Fault.NAME_ALTERED),
     )
     return next((fault for applies, fault in tests if applies), None)
 
@@ -113,10 +112,13 @@ def _is_cut(want: str, have: str) -> bool:
     return len(have) < len(want) and all(whole.startswith(part) for whole, part in names)
 
 
-def _is_known_name(have: str, want: str, verdict: Verdict) -> bool:
-    """Return whether each name in the received path is one that the case has used."""
-    paths = [want, *(path for step in verdict.history for path in step.paths)]
-    return set(have.split("/")) <= {name for path in paths for name in path.split("/")}
+def _is_respelt(name: str, spelling: str, verdict: Verdict) -> bool:
+    """Return whether an unusual name came out changed, and not as the name of something else."""
+    if not re.search(r"[^a-z0-9_.]|^\.|\.$", name):
+        return False
+    used = {each for step in verdict.history for path in step.paths for each in path.split("/")}
+    used |= {value for step in verdict.history for value in step.values}
+    return spelling.casefold() in name.casefold() or spelling not in used
 
 
 def _has_renames(verdict: Verdict) -> bool:

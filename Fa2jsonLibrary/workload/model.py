@@ -19,7 +19,6 @@ class Inode:
     """A file, symlink or directory. Hard links share one."""
 
     made_by: Operation
-    older_than_watcher: bool = False
 
     @property
     def ondir(self) -> int:
@@ -33,19 +32,12 @@ def parent_of(path: str) -> str:
 
 
 class Model:
-    """The tree, and the batch that is open.
-
-    In an open batch, two kinds of step count as invalid, because they leave a queue that another
-    history would leave too: repeating a directory's rename, which the kernel drops, and renaming
-    over a directory that has had events but that the watcher has never seen made.
-    """
+    """The tree, and the batch that is open."""
 
     def __init__(self, most_entries: float = math.inf, longest_path: float = math.inf) -> None:
         self._most_entries, self._longest_path = most_entries, longest_path
         self.entries = {"": Inode(operations.MAKE_DIRECTORY)}
         self.opener: Step | None = None  # The step that began the open batch.
-        self._queued_renames: set[tuple[Inode, str, Inode, str]] = set()
-        self._mentioned: set[Inode] = set()
 
     @property
     def closer(self) -> Step | None:
@@ -60,13 +52,8 @@ class Model:
             return [Expected(step.operation.reports | ONDIR, step.paths)]
         if not all(self._can_hold(path) for path in step.paths):
             return None
-        involved = [*step.paths, *map(parent_of, step.paths)] if self.opener else []
-        mentioned = [self.entries[path] for path in involved if path in self.entries]
         moves = step.operation.effect in (Effect.RENAMES, Effect.EXCHANGES)
-        events = self._move(step) if moves else self._change(step)
-        if events:
-            self._mentioned.update(mentioned)
-        return events
+        return self._move(step) if moves else self._change(step)
 
     def construction(self) -> History:
         """Return the shortest history that makes this tree."""
@@ -83,11 +70,6 @@ class Model:
         ):
             return None
         self.opener = step if step.operation in BATCH_OPENERS else None
-        self._queued_renames.clear()
-        self._mentioned.clear()
-        if step.operation is RESTART:
-            for inode in self.entries.values():
-                inode.older_than_watcher = True
         return []
 
     def _can_hold(self, path: str) -> bool:
@@ -146,7 +128,7 @@ class Model:
             if target is None:
                 return None
             events.append(Expected(mask | target.ondir, (new, old)))
-        elif target and not self._can_replace(source, target, new):
+        elif target and not (source.ondir == target.ondir and self._is_leaf(new)):
             return None
         if not self._relocate(events):
             return None
@@ -155,27 +137,16 @@ class Model:
             events.append(Expected(ATTRIB | ONDIR, (new,), optional=True))
         return events
 
-    def _can_replace(self, source: Inode, target: Inode, path: str) -> bool:
-        unknowable = target.ondir and target.older_than_watcher and target in self._mentioned
-        return source.ondir == target.ondir and self._is_leaf(path) and not unknowable
-
     def _relocate(self, renames: list[Expected]) -> bool:
-        moves, keys = {}, set()
+        moves = {}
         for mask, (old, new), _ in renames:
             moves[old] = new
             if mask & ONDIR:
                 moves |= {path: moved(path, old, new) for path in self._below(old)}
-                keys.add((*self._place(old), *self._place(new)))
-        if keys & self._queued_renames or not all(map(self._is_short, moves.values())):
+        if not all(map(self._is_short, moves.values())):
             return False
-        if self.opener:
-            self._queued_renames |= keys
         self.entries |= {new: self.entries.pop(old) for old, new in moves.items()}
         return True
-
-    def _place(self, path: str) -> tuple[Inode, str]:
-        parent, _, name = path.rpartition("/")
-        return self.entries[parent], name
 
 
 def predict(history: Iterable[Step]) -> Iterator[tuple[Step, list[Expected] | None]]:

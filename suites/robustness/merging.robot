@@ -65,6 +65,7 @@ Directory Made, Deleted And Made Again Is Watched
     Make File And Check    /dir/file
 
 Paths Are Right After The Kernel Dropped A Repeated Rename
+    [Tags]    dropped-renames
     Make Directories    /a    /a/dir
     Make File    /a/dir/1
     Pause Watcher

@@ -21,12 +21,7 @@ from variant import (
 )
 
 # Real further events, which also give later ones more to merge into.
-_FURTHER_BITS = """
-import fa2json.backlog, fa2json.tree
-fa2json.backlog._REPORTED |= 0x1 | 0x2 | 0x10 | 0x20 | 0x40 | 0x80
-apply = fa2json.tree.Tree.create_or_delete
-fa2json.tree.Tree.create_or_delete = lambda t, mask, *rest: mask & 0x300 and apply(t, mask, *rest)
-"""
+_FURTHER_BITS = "fa2json.backlog._REPORTED |= 0x1 | 0x2 | 0x10 | 0x20 | 0x40 | 0x80"
 
 
 def _more_fields(batch, filter_):

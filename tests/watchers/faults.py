@@ -1,5 +1,6 @@
 """Faulty watchers, each with the case that must catch it and words of that case's message."""
 
+import contextlib
 import json
 import os
 import re
@@ -24,6 +25,7 @@ from variant import (
     drop,
     each,
     every,
+    has_tail,
     is_marker,
     masks,
     paths,
@@ -152,20 +154,37 @@ fault("rename-in-two-halves", "Chained Renames Are Two Whole Events In Order", "
       each(lambda e, _: [{"mask": e["mask"], key: e[key]} for key in ("old", "new")]
            if "old" in e else [e]))
 fault("descendants-stale", "Deep Descendant Of A Renamed Directory Has The New Path",
-      "wrong directory", set_up=setting(patch="fa2json.tree.Tree._forget = lambda tree, d: "
-      "(tree.pop(d, None), [tree.pop(c, None) for c in tree._cached_children[d]])"))
+      "wrong directory", set_up=setting(patch="""
+kept, missing = {}, fa2json.tree.Tree.__missing__
+fa2json.tree.Tree.__missing__ = lambda tree, d: kept.get(d) or kept.setdefault(d, missing(tree, d))
+move = fa2json.tree.Tree.move
+def forgetful(tree, d, *rest):
+    for each in [d, *(child for child, place in tree._places.items() if place[0] == d)]:
+        kept.pop(each, None)
+    return move(tree, d, *rest)
+fa2json.tree.Tree.move = forgetful"""))
 fault("dropped-rename-unnoticed", "Paths Are Right After The Kernel Dropped A Repeated Rename",
-      "wrong directory", set_up=setting(patch="fa2json.tree.Tree.move = lambda tree, d, old, new: "
-      "(tree._backlog.pass_departure(d), tree._set_place(d, new))[0]"))
+      "wrong directory", set_up=setting(patch="move = fa2json.tree.Tree.move\n"
+      "fa2json.tree.Tree.move = lambda tree, d, old, new, left: move(tree, d, old, new, None)"))
+fault("guesses-after-a-round-trip", "Event Between Two Dropped Renames Has No False Path",
+      "wrong directory", set_up=setting(patch="places = fa2json.tree.Tree._possible_places\n"
+      "fa2json.tree.Tree._possible_places = lambda tree, d: "
+      "{tree._places[d]} if d in tree._wanderers else places(tree, d)"))
+fault("doubt-not-admitted", "Event Between Two Dropped Renames Has No False Path", "has no name",
+      drop(lambda event: event["mask"] == OVERFLOW))
+fault("guesses-which-rename-replaced", "Old Directory Replaced While Open Has No False Path",
+      "wrong directory", set_up=setting(patch="at = fa2json.tree.Tree._replaced_at\n"
+      "fa2json.tree.Tree._replaced_at = lambda *a: set(sorted(at(*a), key=lambda p: p[1])[-1:])"))
 fault("old-directories-as-they-are-now",
       "Old Directory Keeps The Path From Before An Ancestor Was Renamed", "wrong directory",
-      set_up=setting(patch="fa2json.tree.Tree._look_up = lambda tree, d: tree._disk.find(d)"))
+      set_up=setting(patch="look_up = fa2json.tree.Tree._look_up\nfa2json.tree.Tree._look_up = "
+      "lambda tree, d: {tree._disk.find(d)} - {None} or look_up(tree, d)"))
 fault("looks-ahead-one-read", "Old Directory Keeps Its Path Though Its Rename Is Many Reads Away",
       "wrong directory", set_up=setting(patch="fa2json.backlog.read_all = lambda group: "
-      "[fa2json.records.decode(fa2json.records.os.read(group, 65536))] "
+      "fa2json.records.decode(fa2json.records.os.read(group, 65536)) "
       "if fa2json.backlog.select.select([group], [], [], 0)[0] else []"))
 fault("replaced-directory-unknown", "Old Directory Emptied And Then Replaced Keeps Its Path",
-      "has no name", set_up=setting(patch="fa2json.backlog.Backlog.replaced_at = lambda *_: None"))
+      "has no name", set_up=setting(patch="fa2json.tree.possible_places = lambda _: {}"))
 
 # Names
 fault("trimmed", "Trailing Space", "cut short by 1", paths(str.rstrip))
@@ -263,7 +282,8 @@ fault("deaf-after-a-signal", "Watcher Hears The Next Event Once After STOP And C
       "did not report", lambda batch, filter_: [] if filter_.memory else batch,
       lambda f: signal.signal(signal.SIGCONT, lambda *_: count(f)))
 fault("leaks-memory", "Memory Levels Off Over Many Directories", "bytes of memory",
-      set_up=setting(patch="fa2json.tree.Tree._forget = lambda *_: None"))
+      set_up=setting(patch="end = fa2json.backlog.Backlog.end_round\n"
+      "fa2json.backlog.Backlog.end_round = lambda backlog: end(backlog)[:0]"))
 # fmt: on
 
 
@@ -275,12 +295,23 @@ def in_background(work):
     return lambda _: threading.Thread(target=forever, daemon=True).start()
 
 
+def _beat_between_lines(filter_):
+    lock, write = threading.Lock(), filter_.write
+
+    def write_alone(data):
+        with lock:
+            write(data)
+
+    filter_.write = write_alone
+    in_background(lambda: (time.sleep(0.05), write_alone(b'{"mask":32}\n')))(filter_)
+
+
 fault("spins", "Watcher Is Idle After Events", "of a CPU", set_up=in_background(os.sched_yield))
 fault(
     "heartbeat",
     "Watcher Is Idle After Events",
     "keeps printing",
-    set_up=in_background(lambda: (time.sleep(0.05), os.write(1, b'{"mask":32}\n'))),
+    set_up=_beat_between_lines,
 )
 
 
@@ -370,8 +401,12 @@ def _(event, filter_):
     # The suite, which holds the file, is the parent of our parent.
     with open(f"/proc/{os.getppid()}/stat") as keeper:
         folder = f"/proc/{keeper.read().split()[3]}/fd"
-    held = {os.path.realpath(f"{folder}/{number}") for number in os.listdir(folder)}
-    return [event] * (f"{filter_.root}{event.get('name')} (deleted)" not in held)
+    held = set()
+    for number in os.listdir(folder):
+        with contextlib.suppress(OSError):
+            held.add(os.readlink(f"{folder}/{number}"))
+    gone = f"{filter_.root}{event.get('name')} (deleted)"
+    return [event] * (not event["mask"] & DELETE or gone not in held)
 
 
 @defines("tail-of-a-longer-name", "Short Name After A Long One Has Nothing Of It", "added")
@@ -409,14 +444,14 @@ def _(event, filter_):
 
 def _paths_of_the_reading(batch, _):
     for at, event in enumerate(batch):
-        if event["mask"] == DIRECTORY_RENAME:
+        if event["mask"] == DIRECTORY_RENAME and not has_tail(event):
             ends = event["old"], event["new"]
             batch[:at] = [with_paths(e, lambda p, ends=ends: moved(p, *ends)) for e in batch[:at]]
     return batch
 
 
 def _lost_with_their_directory(batch, _):
-    gone = {event.get("name") for event in batch if event["mask"] == DELETE | ONDIR}
+    gone = {event.get("name") for event in batch if event["mask"] == DELETE | ONDIR} - {None}
     return [{"mask": e["mask"]} if os.path.dirname(e.get("name", "")) in gone else e for e in batch]
 
 

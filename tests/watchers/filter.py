@@ -55,6 +55,8 @@ class Filter:
         return self.exit_status(child.wait())
 
     def _virtual(self, event):
+        # The further fields would contradict a fault, or tell two lines apart.
+        event = {key: value for key, value in event.items() if key not in ("flags", "pid", "time")}
         return event | {key: event[key][len(self.root) :] for key in KEYS if key in event}
 
     def _real(self, event):

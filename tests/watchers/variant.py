@@ -25,18 +25,26 @@ def is_marker(event):
     return event.get("name", "").removeprefix("/.marker_").rstrip("x").isdigit()
 
 
+def has_tail(event):
+    return any(key.endswith("_tail") for key in event)
+
+
 def each(replace):
-    """Replace each event but the markers by a list of events."""
+    """Replace each event but the markers and those without a whole path by a list of events."""
     return lambda batch, filter_: [
         result
         for event in batch
-        for result in ([event] if is_marker(event) else replace(event, filter_))
+        for result in ([event] if is_marker(event) or has_tail(event) else replace(event, filter_))
     ]
 
 
 def every(replace):
     """Replace each event, markers too, by a list of events."""
-    return lambda batch, filter_: [result for event in batch for result in replace(event, filter_)]
+    return lambda batch, filter_: [
+        result
+        for event in batch
+        for result in ([event] if has_tail(event) else replace(event, filter_))
+    ]
 
 
 def drop(unwanted):
