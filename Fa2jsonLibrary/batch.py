@@ -9,6 +9,7 @@ from .checks.bulk import check_writers
 from .checks.exact import check_exact
 from .checks.presence import reported_bits
 from .contract.events import Event, Expected, admits_loss
+from .contract.masks import CONTRACT_BITS
 from .contract.problems import FalseLoss, Mismatch
 from .volume.steps import Step
 
@@ -65,14 +66,15 @@ class Batch:
 
     def unclaimed(self, arrived: Sequence[Event]) -> list[Event]:
         """Return the lines of an open batch, without the bits that earlier waits have claimed."""
-        return [
-            event._replace(mask=event.mask & ~self._waited_for.get(at, 0))
-            for at, event in enumerate(arrived)
-        ]
+        left = (self._without_claimed(at, event) for at, event in enumerate(arrived))
+        return [event for event in left if event.mask & CONTRACT_BITS]
 
     def claim(self, expected: Expected, arrived: Sequence[Event]) -> None:
         """Keep the first lines that have this event from satisfying a later wait."""
-        for at, event in enumerate(self.unclaimed(arrived)):
-            if bits := reported_bits(expected, event):
+        for at, event in enumerate(arrived):
+            if bits := reported_bits(expected, self._without_claimed(at, event)):
                 self._waited_for[at] = self._waited_for.get(at, 0) | bits
                 expected = expected._replace(mask=expected.mask & ~bits, paths=event.paths)
+
+    def _without_claimed(self, position: int, event: Event) -> Event:
+        return event._replace(mask=event.mask & ~self._waited_for.get(position, 0))

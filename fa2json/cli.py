@@ -10,7 +10,7 @@ from fa2json.watch import EndedError, Watch
 _UNSUPPORTED = "fanotify cannot mark this filesystem"
 _CAUSES = {
     errno.EPERM: "marking a filesystem needs root (CAP_SYS_ADMIN)",
-    errno.EINVAL: "this kernel lacks FAN_REPORT_TARGET_FID; Linux 5.17, 5.15.154 or 5.10.220 has it",
+    errno.EINVAL: "FAN_REPORT_TARGET_FID is needed, as in Linux 5.17, 5.15.154 or 5.10.220",
     errno.ENOSYS: "this kernel was built without fanotify",
     errno.EMFILE: "too many open files or fanotify groups",
     errno.EXDEV: f"{_UNSUPPORTED} through a btrfs subvolume; mount its top level as well",

@@ -20,7 +20,7 @@ class Mounts:
     """The mount that a path is on, and the others of its filesystem.
 
     ``top`` is the highest directory of that mount that can be reached, which is its mountpoint
-    except in a chroot. ``top_handle`` is its handle. ``changes`` has POLLPRI when any mount changes.
+    except in a chroot. ``top_handle`` is its handle. ``changes`` has POLLPRI when a mount changes.
     """
 
     def __init__(self, path: bytes) -> None:

@@ -44,7 +44,7 @@ def _info(*kinds: int) -> bytes:
 
 _NAME = rb"([^\0]+)\0{1,4}"  # Padded to four bytes.
 _END = rb"(?=.{4}\x03\0|\Z)"  # The next event's length and version, or nothing.
-# fanotify_event_metadata, and its infos. One call decodes a whole read, at a third of a loop's cost.
+# fanotify_event_metadata, and its infos. One call decodes a whole read, far faster than a loop.
 _EVENT = re.compile(
     rb".{8}(.{16})(?:%s%s)?(?:%s%s)?(?:%s)?%s|.+"
     % (

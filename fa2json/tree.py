@@ -99,7 +99,7 @@ class Tree(dict[Handle, str]):
             table.clear()
 
     def end_drain(self) -> None:
-        """Let wanderers be looked up afresh: their renames are read, so no repeat can be dropped."""
+        """Let wanderers be looked up afresh: their renames are read, so no repeat is dropped."""
         while self._wanderers:
             self._places.pop(self._wanderers.popitem()[0], None)
             self.clear()

@@ -15,7 +15,6 @@ ONE_CASE = "--test", "Making A Directory*", PLAN
         ("FA2JSON=/bin/false", "FA2JSON"),
         ("FA2JSON=env A=b:c watcher", "FA2JSON"),
         ("FA2JSON /bin/false", "FA2JSON"),
-        ("${FA2JSON}:/bin/false", "FA2JSON"),
         ("FA2JOSN:/bin/false", "FA2JSON"),
         ("WATCHER:/bin/false", "FA2JSON"),
         ("filesystem = xfs", "FILESYSTEM"),

@@ -23,7 +23,10 @@ def test_case_names_are_unique_and_every_tag_is_described(cases):
     assert len(cases) == api.TestSuiteBuilder().build(SUITES).test_count
     lines = (ROOT / "resources/tags.args").read_text().splitlines()
     described = {line.split()[1].split(":")[0] for line in lines if line.startswith("--tagdoc")}
-    assert {tag for case in cases.values() for tag in case.tags} == described - {"known-failure"}
+    assert {tag for case in cases.values() for tag in case.tags} == described - {
+        "known-failure",
+        "not-run",
+    }
 
 
 @pytest.mark.parametrize("name", DIALECTS)

@@ -7,7 +7,7 @@ import sys
 
 from harness import PLAN, ROBOT
 
-# It replaces a shell, which would hide some of this.
+# In C, because a shell or Python would change some of this as it starts.
 REPORT = r"""
 #define _GNU_SOURCE
 #include <fcntl.h>
@@ -15,7 +15,10 @@ REPORT = r"""
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
-static void copy(const char *path) { FILE *f = fopen(path, "r"); for (int c; (c = getc(f)) >= 0;) putchar(c); fclose(f); }
+static void copy(const char *path) {
+    FILE *file = fopen(path, "r");
+    for (int c; (c = getc(file)) >= 0;) putchar(c);
+}
 int main(int argc, char **argv, char **environment) {
     int open_ones = 0;
     for (int fd = 0; fd < 1000; fd++) open_ones += fcntl(fd, F_GETFD) >= 0;
@@ -24,7 +27,8 @@ int main(int argc, char **argv, char **environment) {
     fstat(0, &status);
     int flags = fcntl(0, F_GETFL) | fcntl(1, F_GETFL) | fcntl(2, F_GETFL);
     freopen(argv[1], "w", stdout);
-    printf("Descriptors: %d\nStdin: %d %d\n", open_ones, S_ISFIFO(status.st_mode), poll(&input, 1, 0));
+    printf("Descriptors: %d\n", open_ones);
+    printf("Stdin: %d %d\n", S_ISFIFO(status.st_mode), poll(&input, 1, 0));
     printf("Blocking: %d\nFolder: %s\n", !(flags & O_NONBLOCK), get_current_dir_name());
     while (*environment) printf("Variable: %s\n", *environment++);
     copy("/proc/self/status"), copy("/proc/self/limits");

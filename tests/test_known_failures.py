@@ -41,7 +41,7 @@ def test_own_file_is_green_with_any_selection_filesystem_or_runner(robot, plain)
     "text",
     [
         f"[ondir-missing]\n{MOVING}\n",
-        f"\ufeff# Ours\r\n\r\nformat: 1\r\n[ondir-missing]  # Soon.\r\n  {MOVING.lower()} \t# Hard.\r\n",
+        f"\ufeff# Ours\r\n\r\nformat: 1\r\n[ondir-missing]  # A\r\n  {MOVING.lower()} \t# B\r\n",
         f"[cause:ondir-missing]\n{MOVING}  (on xfs, ext4)",
         f"[a-cause-of-a-later-version]\nLatin-1 Text\n[ondir-missing]\n{MOVING} (sometimes)\n",
     ],
@@ -82,6 +82,11 @@ def test_change_of_result_fails_that_case(robot, text, watcher, words):
 )
 def test_bad_file(robot, text, words):
     assert words in run_with(robot, text).message
+
+
+def test_watcher_that_does_not_start_is_never_excused(robot):
+    result = run_with(robot, f"[does-not-start]\n{MOVING}", "--test", MOVING, PLAN, FA2JSON="false")
+    assert list(result.failures) == [MOVING]
 
 
 def test_file_in_use_is_not_overwritten_and_the_new_one_keeps_what_did_not_run(robot):
@@ -145,7 +150,7 @@ filesystems = st.sampled_from([(), ("xfs",), ("btrfs", "ext4")])
 )
 def test_what_is_written_reads_back(tmp_path_factory, entries):
     path = tmp_path_factory.getbasetemp() / f"known-{os.getpid()}.txt"
-    path.write_text(known_failures.text_of(entries))
+    path.write_text(known_failures.text_of(entries, ["ext4"]))
     read = known_failures.read(path).entries
     assert {(e.cause, e.case, e.filesystems, e.sometimes) for e in read if e.case} == {
         (e.cause, e.case, e.filesystems, e.sometimes) for e in entries

@@ -23,7 +23,7 @@ def test_shrunk_file_of_version_1(robot, plain):
     text = (STORED / "shrunk-1.robot.txt").read_text().replace("/checkout", str(ROOT))
     (robot.folder / "shrunk.robot").write_text(text)
     robot("shrunk.robot").assert_passed(1)
-    assert "has no name" in robot("shrunk.robot", FA2JSON=plain).message
+    assert "old is missing" in robot("shrunk.robot", FA2JSON=plain).message
 
 
 def test_known_failures_of_format_1(robot, plain):

@@ -180,7 +180,8 @@ def test_it_pins_no_wider_mount_and_outlives_one():
 
 
 def test_chroot_whose_root_is_no_mountpoint():
-    jailed = "import os, sys, fa2json.cli; os.chroot('.'); sys.exit(fa2json.cli.main())"
+    jailed = "import os, sys, encodings.unicode_escape, fa2json.cli"
+    jailed += "; os.chroot('.'); sys.exit(fa2json.cli.main())"
     with mounted():
         for path in ("jail/proc", "jail/w/old"):
             os.makedirs(path)

@@ -62,10 +62,9 @@ class Doctor:
 
     def _by_further_trials(self, symptom: Symptom, verdict: Verdict, session: Session) -> Diagnosis:
         for fault, trial in lookalike_trials(symptom, verdict):
-            if (result := self._try(trial, session)) and symptom_of(result).fault in (
-                fault,
-                symptom.fault,
-            ):
+            result = self._try(trial, session)
+            shown = Fault.LOST if symptom.fault is Fault.LOST else fault
+            if result and symptom_of(result).fault is shown:
                 return Diagnosis(cause_name(fault), result)
         for circumstance, trial in (
             further_trials(symptom, verdict) if symptom.fault in _UNCLEAR else ()

@@ -28,6 +28,8 @@ class Symptom(NamedTuple):
     @property
     def key(self) -> tuple[Fault, int]:
         """What two symptoms of one fault share."""
+        if self.fault is Fault.NAME_ALTERED:  # Only a trial tells these two apart for sure.
+            return Fault.WRONG_PATH, 0
         lost = self.expected if self.fault is Fault.LOST else None
         return self.fault, lost.mask & CONTRACT_BITS if lost else 0
 

@@ -62,10 +62,11 @@ def lookalike_trials(symptom: Symptom, verdict: Verdict) -> Iterator[tuple[Fault
     renames = bool(effects & {Effect.RENAMES, Effect.EXCHANGES})
     if fault is Fault.PATH_OF_THE_READING:
         yield fault, _LATE_RENAME
-    if fault is Fault.NAME_ALTERED and symptom.expected:
+    if fault in (Fault.NAME_ALTERED, Fault.WRONG_PATH) and symptom.expected and symptom.received:
         mask, paths, _ = symptom.expected
         maker = MAKE_DIRECTORY if mask & ONDIR else _REGULAR
-        yield from ((fault, each) for each in _if_valid(_history(bits_of(mask)[0], maker, paths)))
+        for trial in _if_valid(_history(bits_of(mask)[0], maker, paths)):
+            yield Fault.NAME_ALTERED, trial
     if fault in _PATH_FAULTS and renames:
         yield Fault.STALE_PATH, _EARLIER_RENAME
     if fault is Fault.LOST and late and Effect.DELETES in effects:

@@ -25,14 +25,14 @@ def close(
     """Print the summary, write any failures to a file in the folder, and return that file."""
     outcomes = list(results.outcomes(suite))
     lines, written = summary(outcomes, _EXAMPLES_ON_THE_CONSOLE), []
-    causes = {outcome.cause for outcome in outcomes if outcome.status == "FAIL"}
     if log:
         lines.append(f"Log:      {printable(str(log))}")
-    if causes - results.NOT_JUDGED:
+    if any(each.status == "FAIL" and results.NOT_RUN not in each.tags for each in outcomes):
         path = folder / "failures.txt"
         if known and path.exists() and path.samefile(known.path):
             path = folder / "failures.new.txt"  # Else the next run would excuse what is new.
-        write_result(path, known_failures.text_of(results.entries(outcomes, known)))
+        made_on = {outcome.filesystem for outcome in outcomes}
+        write_result(path, known_failures.text_of(results.entries(outcomes, known), made_on))
         written.append(path)
         lines.append(f"Failures: {printable(str(path))}")
     logger.console("\n".join(["", *lines]))

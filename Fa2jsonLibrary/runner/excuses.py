@@ -46,15 +46,16 @@ def excuse_failure(
 ) -> None:
     """Skip a failed case if the file foresees that. Else say how the file differs."""
     listed = known.of(case.name, filesystem)
-    # An unsteady case may have happened to pass when the file was written.
     foreseen = any(entry.cause == cause for entry in listed) or (
-        results.UNSTEADY in case.tags and known.has_cause(cause)
+        _may_differ(known, case, filesystem) and known.has_cause(cause)
     )
-    if foreseen and results.can_be_known(cause):
+    if not results.can_be_known(cause, case.tags):
+        return
+    if foreseen:
         case.status = "SKIP"
         case.message = f"Known failure: {cause}.\n{case.message}"
         case.tags.add(results.KNOWN)
-    elif listed and results.can_be_known(cause):
+    elif listed:
         case.message += (
             f"\nIt fails for {cause}, but line {listed[0].line} of {printable(str(known.path))} "
             f"has it under {listed[0].cause}."
@@ -64,12 +65,17 @@ def excuse_failure(
 def challenge_pass(known: KnownFailures, case: result.TestCase, filesystem: str) -> None:
     """Fail a case that passes though it is listed, so that it is guarded from now on."""
     listed = [entry for entry in known.of(case.name, filesystem) if not entry.sometimes]
-    if listed and results.UNSTEADY not in case.tags:
+    if listed and not _may_differ(known, case, filesystem):
         case.status = "FAIL"
         case.message = (
             f"It passes now. Remove line {listed[0].line} of {printable(str(known.path))}."
         )
         results.note_cause(case, cause_name(Fault.NOW_PASSES), [])
+
+
+def _may_differ(known: KnownFailures, case: result.TestCase, filesystem: str) -> bool:
+    """Return whether the same watcher may have had another result when the file was written."""
+    return results.UNSTEADY in case.tags or not known.is_sure_of(filesystem)
 
 
 def _sources(top: running.TestSuite) -> Iterator[Path]:

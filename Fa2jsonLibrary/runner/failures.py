@@ -59,6 +59,7 @@ class Failures:
             cause = cause_name(Fault.SET_UP if failure else Fault.OTHER)
             results.note_cause(case, cause, [])
         if failure and failure.prevents_cases:
+            case.tags.add(results.NOT_RUN)
             if failure.text in self._explained_in:
                 case.message = self._reference(failure)
             self._explained_in.setdefault(failure.text, case.name)

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -20,6 +20,7 @@ format: {_FORMAT}
 """
 _COMMENT = re.compile(r"(^|\s)#.*")
 _VERSION = re.compile(r"format:\s*(\d+)", re.IGNORECASE)
+_MADE_ON = re.compile(r"made on:(.*)", re.IGNORECASE)
 _CAUSE = re.compile(r"\[\s*(?:cause:)?([\w-]+)\s*\]")
 _CASE = re.compile(r"(.*?)(?:\s*\(on ([\w, ]+)\))?(\s*\(sometimes\))?", re.IGNORECASE)
 
@@ -45,6 +46,11 @@ class KnownFailures:
 
     path: Path
     entries: tuple[Entry, ...]
+    made_on: tuple[str, ...] = ()  # The filesystems whose results it is sure of. With none, all.
+
+    def is_sure_of(self, filesystem: str) -> bool:
+        """Return whether the file was made on that filesystem. On another, some cases differ."""
+        return not self.made_on or filesystem in self.made_on
 
     def of(self, case: str, filesystem: str) -> list[Entry]:
         """Return the entries of one case."""
@@ -84,17 +90,17 @@ def read(path: Path) -> KnownFailures:
         raise SetupError(f"Cannot read KNOWN_FAILURES, {_shown(path)}: {cause}.") from None
     if len(text) > _LARGEST_FILE:
         raise SetupError(f"KNOWN_FAILURES, {_shown(path)}, is larger than 1 MiB.")
-    return KnownFailures(path, tuple(_parse(text, path)))
+    return _parse(text, path)
 
 
-def text_of(entries: Iterable[Entry]) -> str:
+def text_of(entries: Iterable[Entry], made_on: Iterable[str]) -> str:
     """Return a file's text, in an order that does not depend on the run's."""
     described, lines = sentences(), dict[str, set[str]]()
     for entry in entries:
         where = f"  (on {', '.join(entry.filesystems)})" if entry.filesystems else ""
         line = entry.case + where + "  (sometimes)" * entry.sometimes
         lines.setdefault(entry.cause, set()).update([line] if entry.case else [])
-    text = _HEAD
+    text = f"{_HEAD}made on: {', '.join(sorted(made_on))}\n"
     for cause in [
         *(each for each in described if each in lines),
         *sorted(lines.keys() - described),
@@ -104,24 +110,32 @@ def text_of(entries: Iterable[Entry]) -> str:
     return text
 
 
-def _parse(text: str, path: Path) -> Iterator[Entry]:
-    cause = ""
+def _parse(text: str, path: Path) -> KnownFailures:
+    entries: list[Entry] = []
+    made_on: tuple[str, ...] = ()
     for number, whole in enumerate(text.split("\n"), 1):
         if not (line := _COMMENT.sub("", whole).strip()):
             continue
         if version := _VERSION.fullmatch(line):
             if int(version[1]) > _FORMAT:
                 raise _error(path, number, f"format {version[1]} needs a later fa2json-test.")
+        elif found := _MADE_ON.fullmatch(line):
+            made_on = _filesystems(found[1], path, number)
         elif heading := _CAUSE.fullmatch(line):
-            cause = heading[1].lower()
-            yield Entry(cause, line=number)
-        elif not cause:
+            entries.append(Entry(heading[1].lower(), line=number))
+        elif not entries:
             raise _error(path, number, f"{quoted(line)} comes before any [cause].")
         elif case := _CASE.fullmatch(line):
-            filesystems = tuple((case[2] or "").lower().replace(",", " ").split())
-            if unknown := [name for name in filesystems if name not in FILESYSTEMS]:
-                raise _error(path, number, f"{quoted(unknown[0])} is not one of our filesystems.")
-            yield Entry(cause, case[1], filesystems, bool(case[3]), number)
+            filesystems = _filesystems(case[2] or "", path, number)
+            entries.append(Entry(entries[-1].cause, case[1], filesystems, bool(case[3]), number))
+    return KnownFailures(path, tuple(entries), made_on)
+
+
+def _filesystems(text: str, path: Path, line: int) -> tuple[str, ...]:
+    names = tuple(text.lower().replace(",", " ").split())
+    if unknown := [name for name in names if name not in FILESYSTEMS]:
+        raise _error(path, line, f"{quoted(unknown[0])} is not one of our filesystems.")
+    return names
 
 
 def _shown(path: Path) -> str:

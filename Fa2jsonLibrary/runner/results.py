@@ -1,7 +1,7 @@
 """What is noted on a case's result, and read back from it, in this run or from output.xml."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from robot.result import TestCase, TestSuite
@@ -11,10 +11,11 @@ from .known_failures import Entry, KnownFailures
 
 KNOWN = "known-failure"
 UNSTEADY = "unsteady"
+NOT_RUN = "not-run"
 CAUSE = "cause:"
 _REPRODUCER = "To reproduce:"
 _CAUSE_OF_TEARDOWN = "Cause"
-NOT_JUDGED = frozenset(map(cause_name, (Fault.SET_UP, Fault.DOES_NOT_START)))
+_NEVER_KNOWN = frozenset(map(cause_name, (Fault.SET_UP, Fault.NOW_PASSES)))
 
 
 class Outcome(NamedTuple):
@@ -34,9 +35,9 @@ class Outcome(NamedTuple):
         return KNOWN in self.tags and self.status == "SKIP"
 
 
-def can_be_known(cause: str) -> bool:
-    """Return whether a file of known failures may list the cause."""
-    return cause not in NOT_JUDGED and cause != cause_name(Fault.NOW_PASSES)
+def can_be_known(cause: str, tags: Container[str]) -> bool:
+    """Return whether a file of known failures may excuse a case. It must have been judged."""
+    return cause not in _NEVER_KNOWN and NOT_RUN not in tags
 
 
 def note_cause(case: TestCase, cause: str, reproducer: list[str], *, steady: bool = True) -> None:
@@ -78,10 +79,10 @@ def entries(results: list[Outcome], known: KnownFailures | None) -> Iterator[Ent
     """Yield what a file of known failures must hold for these results to be no news."""
     judged: defaultdict[str, list[Outcome]] = defaultdict(list)
     for result in results:
-        if result.status == "PASS" or result.cause:
+        if (result.status == "PASS" or result.cause) and NOT_RUN not in result.tags:
             judged[result.name].append(result)
     for name, runs in judged.items():
-        for cause in {run.cause for run in runs if run.cause and can_be_known(run.cause)}:
+        for cause in {run.cause for run in runs if run.cause and can_be_known(run.cause, run.tags)}:
             failed = [run for run in runs if run.cause == cause]
             where = sorted({run.filesystem for run in failed}) if len(failed) < len(runs) else []
             case = name if CAUSE + cause in failed[0].tags else ""

@@ -21,8 +21,9 @@ from .subject import Subject
 _STATE_RECHECK = 0.001
 _SETTLING_TIME = 0.05
 _AT_REST = frozenset("TtZXD")  # A thread in D stops before it returns to its own code.
-_CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGILL, signal.SIGFPE)
-_CRASHES_AND_TRAPS = (*_CRASHES, signal.SIGTRAP, signal.SIGSYS)
+_CRASHES = tuple(
+    signal.Signals[f"SIG{name}"] for name in ("SEGV", "ABRT", "BUS", "ILL", "FPE", "TRAP", "SYS")
+)
 _SHELLS_OFFSET = 128  # A shell exits with this and the number of the signal that killed its child.
 
 
@@ -156,7 +157,10 @@ class Watcher:
         On SIGINT only the command itself must end, as a shell makes background jobs ignore that.
         """
         earlier = len(self._spawner.statuses())
-        processes.send_signal(self.family(), number)
+        if len(family := self.family()) > 1:
+            # Else a child could see its wrapper go, and end before it has had the signal.
+            processes.send_signal(family[1:], signal.SIGSTOP)
+        processes.send_signal(family, number)
         self.resume()
         term = number == signal.SIGTERM
         deadline = self.deadline(Awaited.EXIT_ON_SIGTERM if term else Awaited.EXIT_ON_OTHER_SIGNAL)
@@ -165,7 +169,7 @@ class Watcher:
                 return StillRunning(number, min(deadline.waited, self.timeout))
         for status in self._spawner.statuses()[earlier:]:
             killed_by = -status if status < 0 else status - _SHELLS_OFFSET
-            if killed_by in _CRASHES_AND_TRAPS and killed_by != number:
+            if killed_by in _CRASHES and killed_by != number:
                 return Crashed(number, status)
         return None
 

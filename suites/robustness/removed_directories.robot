@@ -103,7 +103,9 @@ File Closed After Its Directory Was Removed Has No False Path
     Open File    /dir/file    create for writing
     Delete File    /dir/file
     Delete Directory    /dir
+    Pause Watcher
     Close File    /dir/file
+    Resume Watcher
     Events Should Be    optional CLOSE_WRITE    /dir/file
 
 Directory Removed And Recreated In One Pause Reports Both Lives
