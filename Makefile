@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Each is COMMAND:PACKAGE, by Debian's names.
 TEST_NEEDS := mkfs.ext4:e2fsprogs mount:mount setpriv:util-linux git:git
 MATRIX_NEEDS := $(TEST_NEEDS) mkfs.xfs:xfsprogs mkfs.btrfs:btrfs-progs
-CHECK_NEEDS := $(MATRIX_NEEDS) cc:build-essential node:nodejs coreutils:rust-coreutils rsync:rsync jq:jq inotifywait:inotify-tools chromium:chromium
+CHECK_NEEDS := $(MATRIX_NEEDS) cc:build-essential node:nodejs coreutils:rust-coreutils rsync:rsync jq:jq strace:strace inotifywait:inotify-tools chromium:chromium
 BENCH_NEEDS := $(CHECK_NEEDS) fatrace:fatrace
 
 IS_ROOT := $(filter 0,$(shell id -u))
@@ -63,7 +63,7 @@ matrix: ## Run the suites on all four filesystems, and merge them into results/l
 
 soak: ## Run long workloads from a random seed
 	@$(MAKE) --no-print-directory test SEED=$(or $(SEED),random) OPERATIONS=$(or $(OPERATIONS),200000) \
-		ARGS="--include lockstep --include backlog $$ARGS"
+		ARGS="--include lockstep --include backlog --include generated-races $$ARGS"
 
 check: ## Test this project: lint, types, its own tests, and the matrix
 	$(call require,$(CHECK_NEEDS),sudo:sudo)
@@ -78,7 +78,7 @@ lint: .venv/.tools ## Run ruff, mypy and robocop
 unit: .venv/.tools compiled ## Run pytest. PYTEST_ARGS=... goes to it
 	$(AS_ROOT) $(BIN)/pytest --numprocesses auto --maxprocesses 4 $(PYTEST_ARGS)
 
-bench: ## Measure speed. BENCH=... names some of: suite watcher workload scorecard steadiness million
+bench: ## Measure speed. BENCH=... names some of those in docs/figures.md
 	$(call require,$(BENCH_NEEDS),sudo:sudo)
 	@$(MAKE) --no-print-directory compiled
 	$(AS_ROOT) $(BIN)/python -m benchmarks $(BENCH)

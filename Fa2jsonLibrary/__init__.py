@@ -12,6 +12,7 @@ from .keywords.load import LoadKeywords
 from .keywords.open_files import OpenFileKeywords
 from .keywords.operations import OperationKeywords
 from .keywords.programs import ProgramKeywords
+from .keywords.races import RaceKeywords
 from .keywords.watcher import WatcherKeywords
 from .keywords.workloads import WorkloadKeywords
 
@@ -24,6 +25,7 @@ _TOPICS = (
     ProgramKeywords,
     CheckKeywords,
     WatcherKeywords,
+    RaceKeywords,
     LoadKeywords,
     WorkloadKeywords,
 )

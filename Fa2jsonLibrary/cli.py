@@ -24,7 +24,7 @@ variables:
 
 options:
   --summarise      Write one log, report and summary for results of pabot or of several runs
-  --include TAG    Run some cases: plan, events, robustness, workload, or a finer tag
+  --include TAG    Run some cases: plan, events, robustness, races, workload, or a finer tag
   --console verbose
                    Show Robot's own console, with every case and message
   --version        Show the version

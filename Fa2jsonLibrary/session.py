@@ -60,6 +60,7 @@ class State(enum.Enum):
     BATCH_OPEN = operations.END_BATCH.keyword
     PAUSED = operations.RESUME.keyword
     NOT_READING = operations.RESUME_READING.keyword
+    HELD = operations.RELEASE.keyword
 
     @property
     def batch_is_open(self) -> bool:
@@ -67,7 +68,7 @@ class State(enum.Enum):
         return isinstance(self.value, str)
 
 
-_OPEN_STATES = (State.BATCH_OPEN, State.PAUSED, State.NOT_READING)
+_OPEN_STATES = (State.BATCH_OPEN, State.PAUSED, State.NOT_READING, State.HELD)
 
 
 class Session:
@@ -101,6 +102,11 @@ class Session:
     def batch(self) -> Batch:
         """The batch of the last step, which may still be open."""
         return self._batch
+
+    @property
+    def history(self) -> list[Step]:
+        """The steps since the volume was empty; of very many, the last."""
+        return list(self._history)
 
     # The volume and the watcher
 
@@ -218,9 +224,24 @@ class Session:
             self.restart()
         elif step.operation in operations.BATCH_CLOSERS:
             return self._close_batch(step)
+        elif step.operation is operations.ADVANCE:
+            return self._advance(int(step.values[0]))
         else:
             return self._perform(step)
         return None
+
+    def _advance(self, calls: int) -> list[str]:
+        if self._state is not State.HELD:
+            raise SetupError(
+                "`Let Watcher Run` works between `Hold Watcher` and `Release Watcher`."
+            )
+        made = self.watcher.stepper.advance(calls)
+        self.note(
+            operations.ADVANCE().with_values(
+                len(made), f", the last being {made[-1]}" if made else ""
+            )
+        )
+        return made
 
     def _perform(self, step: Step) -> object:
         step = step._replace(process=step.process or self._process)
@@ -318,6 +339,8 @@ class Session:
         self._state = _OPEN_STATES[operations.BATCH_OPENERS.index(step.operation)]
         if self._state is State.NOT_READING:
             self.watcher.set_reading(reading=False)
+        elif self._state is State.HELD:
+            self.watcher.stepper.hold()
         elif self._state is State.PAUSED and not self.watcher.pause():
             raise SetupError(f"The watcher did not stop within {self.settings.timeout:g} s.")
 
@@ -330,6 +353,7 @@ class Session:
             raise SetupError(f"This batch ends with `{state.value}`, not with `{closer.keyword}`.")
         as_meant = state is not State.NOT_READING or self.watcher.wait_for_full_pipe()
         self.watcher.set_reading(reading=True)
+        self.watcher.stepper.release()
         if state is State.PAUSED:
             self.watcher.resume()
         self._state = State.IN_USE

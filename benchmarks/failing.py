@@ -6,7 +6,10 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -16,34 +19,34 @@ from .common import PLAIN, ROOT, SUITES, busy_cores, robot, table, timed
 
 _WATCHERS = ROOT / "tests/watchers"
 _FILTER = [sys.executable, "-S", str(_WATCHERS / "filter.py")]
-_RUNS_BETWEEN_CONTROLS = 20
-_MIXES, _KNOWN_RUNS, _LEAK_RUNS = 20, 25, 20
+_CONTROL, _RUNS_BETWEEN_CONTROLS = "unchanged", 25
+_MIXES, _KNOWN_RUNS, _LEAK_RUNS = 12, 25, 20
 
 
 def causes(folder: Path) -> None:
     """Run the whole suite on each faulty watcher, with a passing run now and then to compare."""
-    rows, ratios, counts, passing = [], [], Counter[int](), 0.0
-    for number, fault in enumerate(_faults()):
-        if number % _RUNS_BETWEEN_CONTROLS == 0:
-            passing, _ = _whole_run("unchanged", folder)
-        seconds, found = _whole_run(fault, folder)
-        ratios.append(seconds / passing)
-        counts[len(found)] += 1
-        rows.append((fault, f"{ratios[-1]:.1f}x", _listed(found)))
-        print(*rows[-1], file=sys.stderr)
+    names = _faults()
+    for at in reversed(range(0, len(names), _RUNS_BETWEEN_CONTROLS)):
+        names.insert(at, _CONTROL)
+    ratios, counts, passing = [], Counter[int](), 0.0
+    for name, seconds, found in _whole_runs(names, folder):
+        if name == _CONTROL:
+            passing = seconds
+        else:
+            ratios.append(seconds / passing)
+            counts[len(found)] += 1
+        print(name, f"{seconds:.1f} s {seconds / passing:.1f}x", _listed(found), file=sys.stderr)
     table(["Causes", "Faulty watchers"], sorted(counts.items()))
-    table(
-        ["Failing / passing", "Median", "Worst"],
-        [("", f"{median(ratios):.1f}x", f"{max(ratios):.1f}x")],
-    )
+    row = "Failing run / passing run", f"{median(ratios):.1f}x", f"{max(ratios):.1f}x"
+    table(["", "Median", "Worst"], [row])
 
 
 def mixes(folder: Path) -> None:
     """Count the causes of watchers that each have three faults, drawn at random."""
-    chance, faults = random.Random(int(os.environ.get("SEED", "1"))), _faults()
+    chance, faults = random.Random(1), _faults()
     names = ["+".join(chance.sample(faults, 3)) for _ in range(_MIXES)]
-    found = ((name, _whole_run(name, folder)[1]) for name in names)
-    table(["Faults", "Causes", ""], ((name, len(each), _listed(each)) for name, each in found))
+    rows = ((name, len(found), _listed(found)) for name, _, found in _whole_runs(names, folder))
+    table(["Faults", "Causes", ""], rows)
 
 
 def known_failures(folder: Path) -> None:
@@ -87,12 +90,19 @@ def _faults() -> list[str]:
     return subprocess.check_output(_FILTER, text=True).split()
 
 
-def _whole_run(variants: str, folder: Path) -> tuple[float, Counter[str]]:
-    run = timed(robot(SUITES, FA2JSON=shlex.join([*_FILTER, variants])), folder, check=False)
-    tags = (
-        tag for case in ExecutionResult(folder / "output.xml").suite.all_tests for tag in case.tags
-    )
-    return run.seconds, Counter(tag[len("cause:") :] for tag in tags if tag.startswith("cause:"))
+def _whole_runs(names: list[str], folder: Path) -> Iterator[tuple[str, float, Counter[str]]]:
+    """Yield each watcher's time and causes. Every core runs the suite on one."""
+
+    def run(name: str) -> tuple[str, float, Counter[str]]:
+        with tempfile.TemporaryDirectory(dir=folder) as own:
+            command = robot(SUITES, FA2JSON=shlex.join([*_FILTER, name]))
+            seconds = timed(command, Path(own), check=False).seconds
+            cases = ExecutionResult(Path(own, "output.xml")).suite.all_tests
+        tags = (tag for case in cases for tag in case.tags if tag.startswith("cause:"))
+        return name, seconds, Counter(tag.removeprefix("cause:") for tag in tags)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        yield from pool.map(run, names)
 
 
 def _listed(found: Counter[str]) -> str:

@@ -25,7 +25,7 @@ ELSEWHERE = "-/"
 
 # How long a directory that is gone waits for its DELETE: if nothing else explains it, and if
 # a rename may have replaced it.
-_WAIT_FOR_DELETE, _SHORT_WAIT_FOR_DELETE = 0.25, 0.02
+_WAIT_FOR_DELETE, _SHORT_WAIT_FOR_DELETE = 0.25, 0.002
 
 
 def escape(text: bytes) -> str:

@@ -23,7 +23,7 @@ from Fa2jsonLibrary.reporting.listing import show_event
 from Fa2jsonLibrary.reporting.quoting import REPEAT, bash_word, python_string
 from Fa2jsonLibrary.system import processes
 
-QUICK = "--exclude", "leaks", "--exclude", "overflow", SUITES
+QUICK = "--exclude", "leaks", "--exclude", "overflow", "--exclude", "races", SUITES
 
 
 def examples(result):

@@ -119,7 +119,7 @@ def test_make_test_is_brief(robot, plain):
 
 def test_make_soak_explores(robot):
     result = make(robot, "soak", "OPERATIONS=50", robot_options="")
-    result.assert_passed(2)
+    result.assert_passed(3)
     assert result.suite.metadata["Seed"] != "``1``"
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -51,9 +52,21 @@ class WorkloadKeywords:
         """
         self._run("backlog", generator.backlog)
 
-    def _run(self, name: str, generate: Callable[[int, int], Iterator[Step]]) -> None:
+    @keyword
+    def race_workload_should_pass(self) -> None:
+        """Like `Backlog Workload Should Pass`, but the watcher makes some calls between operations.
+
+        It has a quarter of ``${OPERATIONS}``, and is skipped where ptrace is refused.
+
+        | Race Workload Should Pass
+        """
+        self._run("races", generator.races, share=4)
+
+    def _run(
+        self, name: str, generate: Callable[[int, int], Iterator[Step]], share: int = 1
+    ) -> None:
         settings = self._context.run.variables.workloads()
-        seed, count = settings.seed, settings.operations
+        seed, count = settings.seed, math.ceil(settings.operations / share)
         logger.info(f"Seed {seed}, {count:,} operations.")
         steps = done = 0
         started = reported = time.monotonic()

@@ -38,6 +38,7 @@ class Fault(enum.Enum):
     NO_PATH_ONCE_GONE = "An event is left out, or has no path, if its directory is gone by then."
     NO_PATH = "An event has no path, though its directory is still there."
     GUESSED_PATH = "Where the kernel dropped a repeated rename, it prints a guess as the path."
+    RACE = "It goes wrong if the tree changes while it is half way through an event."
     TREE_UNEXPLAINED = "The events of a program do not explain what it did to the tree."
     TORN_LINES = "Lines are cut or mixed when many come at once."
     SILENT_OVERFLOW = "When the kernel's queue overflows, events are lost with no loss line."

@@ -14,7 +14,6 @@ from ..errors import SetupError, UnsupportedError
 from ..session import LONGEST_HISTORY, Session
 from ..verdict import Verdict, WatcherError
 from ..volume import operations
-from ..volume.operations import BATCH_CLOSERS, BATCH_OPENERS
 from ..workload.model import predict
 from .causes import NEED_A_CIRCUMSTANCE, Circumstance, Fault, cause_name
 from .symptoms import Symptom, symptom_of
@@ -47,7 +46,22 @@ class Doctor:
         if found := self._by_plain_trials(symptom, verdict, session):
             return found
         found = self._by_further_trials(symptom, verdict, session)
-        return found._replace(steady=not verdict.after_other_cases or _repeats(verdict, session))
+        if found.evidence is verdict and self._needs_the_race(verdict, session):
+            found = Diagnosis(cause_name(Fault.RACE), verdict)
+        if not verdict.after_other_cases or _repeats(verdict, session):
+            return found
+        if found.evidence is verdict and symptom.fault in NEED_A_CIRCUMSTANCE:
+            found = Diagnosis(cause_name(symptom.fault, Circumstance.AFTER_EARLIER_EVENTS), verdict)
+        return found._replace(steady=False)
+
+    def _needs_the_race(self, verdict: Verdict, session: Session) -> bool:
+        """Return whether the watcher ran in mid-batch, and is right if it merely lags instead."""
+        if not any(step.operation is operations.ADVANCE for step in verdict.steps):
+            return False
+        lagging = tuple(
+            step for step in verdict.history if step.operation is not operations.ADVANCE
+        )
+        return not self._try(lagging, session)
 
     def _by_plain_trials(
         self, symptom: Symptom, verdict: Verdict, session: Session
@@ -120,10 +134,8 @@ def _cause_of(found: Symptom, circumstance: Circumstance) -> str:
 def _cause_without_trials(symptom: Symptom, verdict: Verdict) -> str:
     if isinstance(verdict.problem, Unexplained) and symptom.fault in VAGUE:
         gaps = {gap for gap, _ in verdict.problem.findings}
-        if Gap.IMPOSSIBLE not in gaps:
+        if not gaps & {Gap.IMPOSSIBLE, Gap.NOT_NEW}:
             return cause_name(Fault.LOST, Circumstance.AFTER_EARLIER_EVENTS)
-        if Gap.APPEARED in gaps:
-            return cause_name(Fault.WRONG_PATH)
     if symptom.fault not in NEED_A_CIRCUMSTANCE:
         return cause_name(symptom.fault)
     done = {step.operation for step in verdict.steps}
@@ -132,7 +144,7 @@ def _cause_without_trials(symptom: Symptom, verdict: Verdict) -> str:
     # After so many events, a pause is the lesser circumstance.
     if len(verdict.history) >= _MANY_STEPS:
         return cause_name(symptom.fault, Circumstance.AFTER_EARLIER_EVENTS)
-    late = operations.PAUSE in done
+    late = done & {operations.PAUSE, operations.HOLD}
     return cause_name(
         symptom.fault, Circumstance.IN_BACKLOG if late else Circumstance.AFTER_EARLIER_EVENTS
     )
@@ -156,6 +168,7 @@ def _repeats(verdict: Verdict, session: Session) -> bool:
 
 
 def _can_be_replayed(verdict: Verdict) -> bool:
-    steering = (*BATCH_OPENERS, *BATCH_CLOSERS, operations.RESTART)
     whole = 0 < len(verdict.history) < LONGEST_HISTORY and not has_odd_launch(verdict)
-    return whole and all(s.operation.call or s.operation in steering for s in verdict.history)
+    return whole and all(
+        s.operation.call or s.operation in operations.STEERING for s in verdict.history
+    )

@@ -4,7 +4,7 @@ import itertools
 import os
 from typing import NamedTuple
 
-from ..contract.events import Event, Expected, target_of
+from ..contract.events import Event, Expected, admits_loss, target_of
 from ..contract.masks import EVENT_BITS, ONDIR
 from ..contract.problems import Mismatch
 
@@ -37,7 +37,9 @@ def _may_stand_for(wanted: Expected, bits: int, at: int, mismatch: Mismatch) -> 
     event = mismatch.events[at]
     if event.paths == wanted.paths or not event.mask & bits:
         return event.paths == wanted.paths
-    if not event.paths or at in mismatch.invented or at in mismatch.repeated:
+    if not event.paths:  # After a loss line, it is more likely one that the watcher is excused.
+        return not admits_loss(mismatch.events)
+    if at in mismatch.invented or at in mismatch.repeated:
         return True
     # A check of presence does not know which lines are right, but among many most will be.
     few = len(mismatch.events) <= _FEW_LINES

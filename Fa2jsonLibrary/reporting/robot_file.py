@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..contract.events import Expected
 from ..contract.masks import mask_names
+from ..volume.operations import ADVANCE
 from ..workload.model import History, predict
 
 # The checkout that Robot is run in, or the one that its virtual environment is in, or else the
@@ -48,7 +49,8 @@ def _rows(history: History) -> Iterator[list[str]]:
         if step.paths and step.process != process:
             process = step.process
             yield ["Switch Process", process or "suite"]
-        yield [step.operation.keyword, *map(_cell, step.paths), *step.operation.variant.split()]
+        last = step.values[:1] if step.operation is ADVANCE else step.operation.variant.split()
+        yield [step.operation.keyword, *map(_cell, step.paths), *last]
         if expected == []:
             yield ["No Events Should Be Reported"]
         for index, event in enumerate(expected or []):

@@ -11,7 +11,7 @@ from ..contract.problems import Mismatch
 from ..session import FOLDER, LONGEST_HISTORY
 from ..verdict import Verdict
 from ..volume import operations
-from ..volume.operations import BATCH_CLOSERS, BATCH_OPENERS, MAKE_DIRECTORY, RESTART, START
+from ..volume.operations import BATCH_OPENERS, MAKE_DIRECTORY, RESTART, START, STEERING
 from ..volume.steps import Effect, Step
 from ..watcher.process import Launch
 from .causes import Fault
@@ -58,8 +58,7 @@ def _commands(verdict: Verdict, launch: Launch) -> Iterator[str]:
     history, shell = verdict.history, _Shell()
     starts = [at for at, step in enumerate(history) if step.operation in (RESTART, START)]
     start = starts[-1] if starts else 0
-    steering = (*BATCH_OPENERS, *BATCH_CLOSERS, RESTART)
-    yield from shell.spell([step for step in history[:start] if step.operation not in steering])
+    yield from shell.spell([step for step in history[:start] if step.operation not in STEERING])
     if starts and history[start].operation is START:
         yield shlex.join(["fa2json", *map(relative, history[start].paths)])
         return

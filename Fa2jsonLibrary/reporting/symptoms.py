@@ -134,10 +134,13 @@ def _of_missing(mismatch: Mismatch, verdict: Verdict) -> Symptom:
     # A check of presence knows nothing else that was due, but the watcher's own word helps.
     around = mismatch.expected if len(mismatch.expected) > 1 else events
     later = around[at + 1 :] if around is mismatch.expected else around
+    in_doubt = at in doubt.positions_in_doubt(mismatch.expected, verdict.steps)
     spellings = set(wrong_paths.later_spellings(wanted, later))
     for event in (events[position] for position in mismatch.invented or range(len(events))):
         if event.paths in spellings and event.mask & bits:
-            return Symptom(Fault.PATH_OF_THE_READING, wanted, event)
+            return Symptom(
+                Fault.GUESSED_PATH if in_doubt else Fault.PATH_OF_THE_READING, wanted, event
+            )
     if half := _half_of_a_rename(wanted, events):
         return Symptom(Fault.RENAME_SPLIT, wanted, half)
     if not (near := near_misses(mismatch, 1).get(at)):
@@ -146,9 +149,7 @@ def _of_missing(mismatch: Mismatch, verdict: Verdict) -> Symptom:
     got = near.event
     if got.paths != wanted.paths:
         fault = wrong_paths.fault_of_paths(wanted, got, around, verdict)
-        guessed = fault is Fault.STALE_PATH and at in doubt.positions_in_doubt(
-            around, verdict.steps
-        )
+        guessed = fault is Fault.STALE_PATH and in_doubt
         return Symptom(Fault.GUESSED_PATH if guessed else fault, wanted, got)
     flipped = [e for e in events if e.paths == got.paths and (e.mask ^ wanted.mask) & ONDIR]
     if other := next((event for event in flipped if event.mask & bits), None):

@@ -26,6 +26,7 @@ from .wrong_paths import is_long
 
 _MOST_SUSPECTS = 20
 _LONGEST_TRIAL = 100
+_STOPS = frozenset((operations.PAUSE, operations.HOLD))
 _REGULAR = MAKE_ENTRY[FileType.regular_file]
 # A check that knows too little to name a fault. Any fault of a plain event may be behind it.
 VAGUE = (Fault.TREE_UNEXPLAINED, Fault.INVALID_UTF8_CONFUSED)
@@ -60,8 +61,8 @@ def lookalike_trials(symptom: Symptom, verdict: Verdict) -> Iterator[tuple[Fault
     fault, effects = symptom.fault, {step.operation.effect for step in verdict.history}
     late = len(verdict.steps) > 1 or any(s.operation is operations.RUN_TOOL for s in verdict.steps)
     renames = bool(effects & {Effect.RENAMES, Effect.EXCHANGES})
-    if fault is Fault.PATH_OF_THE_READING:
-        yield fault, _LATE_RENAME
+    if fault in (Fault.PATH_OF_THE_READING, Fault.GUESSED_PATH):
+        yield Fault.PATH_OF_THE_READING, _LATE_RENAME
     if fault in (Fault.NAME_ALTERED, Fault.WRONG_PATH) and symptom.expected and symptom.received:
         mask, paths, _ = symptom.expected
         maker = MAKE_DIRECTORY if mask & ONDIR else _REGULAR
@@ -75,7 +76,7 @@ def lookalike_trials(symptom: Symptom, verdict: Verdict) -> Iterator[tuple[Fault
 
 def _beginnings_without_pauses(verdict: Verdict) -> Iterator[Trial]:
     """Yield the case's history with a batch for each step, up to each step of its last batch."""
-    steering = (*operations.BATCH_OPENERS, *operations.BATCH_CLOSERS)
+    steering = set(operations.STEERING) - {operations.RESTART}
     history = tuple(step for step in verdict.history if step.operation not in steering)
     if len(history) <= _LONGEST_TRIAL:
         for length in range(len(history) - len(verdict.steps) + 1, len(history) + 1):
@@ -99,7 +100,7 @@ def plain_trials(suspects: Sequence[Expected]) -> Iterator[tuple[Circumstance, T
 def further_trials(symptom: Symptom, verdict: Verdict) -> Iterator[tuple[Circumstance, Trial]]:
     """Yield ever less plain histories, each with the circumstance that it adds."""
     suspects, used = suspects_of(symptom, verdict), {step.operation for step in verdict.steps}
-    if symptom.fault is not Fault.LOST and operations.PAUSE in used:
+    if symptom.fault is not Fault.LOST and used & _STOPS:
         yield Circumstance.ON_PAUSE, (_PAUSE, _RESUME)
     placed = [each for each in suspects if each.paths and all(p[:1] == "/" for p in each.paths)]
     for mask, paths, _ in placed[:_MOST_SUSPECTS]:
@@ -108,7 +109,7 @@ def further_trials(symptom: Symptom, verdict: Verdict) -> Iterator[tuple[Circums
         yield from plain_trials(_EVERY_KIND)
     if len(verdict.steps) > 1 or operations.RUN_TOOL in used:
         yield Circumstance.IN_BACKLOG, _BRIEF_LIFE
-    for trial in _beginnings_without_pauses(verdict) if operations.PAUSE in used else ():
+    for trial in _beginnings_without_pauses(verdict) if used & _STOPS else ():
         yield Circumstance.AFTER_EARLIER_EVENTS, trial
 
 

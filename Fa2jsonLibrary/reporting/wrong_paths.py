@@ -98,7 +98,10 @@ def _fault_of_spelling(want: str, have: str, got: Event, verdict: Verdict) -> Fa
     as_it_is = os.fsencode(f'{want}"') in got.line
     tests = (
         (have.startswith(OUTSIDE), Fault.WRONG_PREFIX),
-        (has_odd_launch(verdict) and have.endswith(want), Fault.WRONG_PREFIX),
+        (
+            has_odd_launch(verdict) and have.endswith(want) and len(got.paths) == 1,
+            Fault.WRONG_PREFIX,
+        ),
         (have.replace(_DELETED, "") == want.replace(_DELETED, ""), Fault.DELETED_SUFFIX),
         (is_long(want) and _is_cut(want, have), Fault.LONG_PATH_CUT),
         (re.search(r"\\.", want) and as_it_is, Fault.UNESCAPED_CHARACTER),

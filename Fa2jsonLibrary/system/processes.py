@@ -76,10 +76,19 @@ def send_signal(pids: list[int], number: int) -> None:
             os.kill(pid, number)
 
 
+def threads(pids: list[int]) -> list[int]:
+    """Return the ids of all their threads."""
+    return [int(thread) for pid in pids for thread in _list(f"/proc/{pid}/task")]
+
+
+def thread_state(thread: int) -> str:
+    """Return a state letter: R running, S asleep, T stopped and so on. It is empty once gone."""
+    return b"".join(_stat(f"{thread}/task/{thread}")[_STATE : _STATE + 1]).decode()
+
+
 def thread_states(pids: list[int]) -> set[str]:
-    """Return the state letters of all threads: R running, S asleep, T stopped and so on."""
-    threads = (f"{pid}/task/{thread}" for pid in pids for thread in _list(f"/proc/{pid}/task"))
-    return {fields[_STATE].decode() for thread in threads if (fields := _stat(thread))}
+    """Return the state letters of all their threads."""
+    return set(map(thread_state, threads(pids))) - {""}
 
 
 def all_asleep(pids: list[int]) -> bool:

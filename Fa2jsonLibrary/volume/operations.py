@@ -125,6 +125,9 @@ PAUSE = Operation("Pause Watcher", shell="kill -STOP %%", caption="pause the wat
 RESUME = Operation("Resume Watcher", shell="kill -CONT %%", caption="resume the watcher")
 STOP_READING = Operation("Stop Reading", caption="stop reading the watcher's output")
 RESUME_READING = Operation("Resume Reading", caption="read the watcher's output again")
+HOLD = Operation("Hold Watcher", shell=PAUSE.shell, caption="hold the watcher")
+ADVANCE = Operation("Let Watcher Run", caption="let the watcher make {0} system calls{1}")
+RELEASE = Operation("Release Watcher", shell=RESUME.shell, caption="release the watcher")
 RESTART = Operation("Restart Watcher", caption="restart the watcher")
 
 # These are done by the code of their keywords, and are here to be shown.
@@ -149,6 +152,7 @@ CLOSE_OUTPUT = Operation("Close Output", caption="closing the watcher's output")
 
 # fmt: on
 
-BATCH_OPENERS = (BEGIN_BATCH, PAUSE, STOP_READING)
-BATCH_CLOSERS = (END_BATCH, RESUME, RESUME_READING)
+BATCH_OPENERS = (BEGIN_BATCH, PAUSE, STOP_READING, HOLD)
+BATCH_CLOSERS = (END_BATCH, RESUME, RESUME_READING, RELEASE)
+STEERING = (*BATCH_OPENERS, *BATCH_CLOSERS, ADVANCE, RESTART)
 BULK = (MAKE_MANY_FILES, MAKE_FILES_CONCURRENTLY, OVERFLOW, CHURN)

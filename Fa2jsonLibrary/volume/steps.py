@@ -61,7 +61,7 @@ class Step(NamedTuple):
         operation, paths = self.operation, " ".join(map(quoted, self.paths))
         if operation.caption:
             command = command_line(self.values)
-            return operation.caption.format(*self.values, paths=paths, command=command)
+            return operation.caption.format(*self.values, "", paths=paths, command=command)
         variant = f"({operation.variant})" if operation.variant else ""
         process = f"in process {self.process}" if self.process else ""
         return " ".join(filter(None, [operation.keyword, variant, paths, process]))

@@ -15,6 +15,7 @@ from ..system.sandbox import Sandbox
 from ..system.tools import find_tool
 from .deadline import Awaited, Deadline, Patience
 from .output import Output
+from .stepping import Stepper
 from .subject import Subject
 
 # The kernel announces no change of a process's state to those who are not its parent.
@@ -43,6 +44,7 @@ class Watcher:
     ) -> None:
         self._pipes, self._spawner = sandbox.pipes, sandbox.watchers
         self.launch, self.timeout, self.patience = launch, timeout, patience
+        self.stepper = Stepper(self._pipes, self.family, timeout)
         self.output = Output(launch.mountpoint)
         # It dies with the keeper, should even that be killed.
         command = [find_tool("setpriv"), "--pdeathsig", "KILL"]
@@ -156,12 +158,13 @@ class Watcher:
 
         On SIGINT only the command itself must end, as a shell makes background jobs ignore that.
         """
+        self.stepper.release()
         earlier = len(self._spawner.statuses())
         if len(family := self.family()) > 1:
             # Else a child could see its wrapper go, and end before it has had the signal.
             processes.send_signal(family[1:], signal.SIGSTOP)
         processes.send_signal(family, number)
-        self.resume()
+        processes.send_signal(family[::-1], signal.SIGCONT)
         term = number == signal.SIGTERM
         deadline = self.deadline(Awaited.EXIT_ON_SIGTERM if term else Awaited.EXIT_ON_OTHER_SIGNAL)
         while not self.wait_for_exit(deadline.next_look, children_too=number != signal.SIGINT):
@@ -187,4 +190,6 @@ class Watcher:
         self.output.ignored = True
         self.set_reading(reading=True)
         with self._held:
+            processes.send_signal(self.family(), signal.SIGKILL)
+            self.stepper.release()  # Its keeper learns of its end only once we have.
             self._spawner.kill_all()

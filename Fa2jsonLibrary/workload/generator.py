@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterator
 
 from ..volume import operations
-from ..volume.operations import PAUSE, RESTART, RESUME
+from ..volume.operations import ADVANCE, HOLD, PAUSE, RELEASE, RESTART, RESUME
 from ..volume.steps import Effect, Step
 from .model import Model
 
@@ -35,6 +35,9 @@ WEIGHTS = {
 _CHOICES = [operation for operation, weight in WEIGHTS.items() for _ in range(weight)]
 _RUN_LENGTHS = (2, 3, 5, 8, 13, 21, 34, 55)
 _BEFORE_RESTART = 60
+_RACE_LENGTHS = (2, 2, 3, 5)
+_MOST_CALLS_BETWEEN = 20
+_BETWEEN_RESTARTS = 200
 
 _RECENT = 4
 _CHANCE_OF_RECENT_PATH = 0.5
@@ -59,6 +62,29 @@ def backlog(seed: int, count: int) -> Iterator[Step]:
         yield from itertools.islice(generator, length)
         yield generator.take(RESUME())
         if done < _BEFORE_RESTART <= done + length < count:
+            yield generator.take(RESTART())
+        done += length
+
+
+def races(seed: int, count: int) -> Iterator[Step]:
+    """Yield that many operations, in short runs between which a held watcher makes some calls.
+
+    The watcher is restarted now and then, since it looks up only directories that it has not met.
+    """
+    generator = _Generator(seed)
+    done = 0
+    while done < count:
+        length = min(generator.random.choice(_RACE_LENGTHS), count - done)
+        yield generator.take(HOLD())
+        for left in reversed(range(length)):
+            yield next(generator)
+            if left:
+                yield ADVANCE().with_values(generator.random.randint(1, _MOST_CALLS_BETWEEN))
+        yield generator.take(RELEASE())
+        if (
+            done // _BETWEEN_RESTARTS < (done + length) // _BETWEEN_RESTARTS
+            and done + length < count
+        ):
             yield generator.take(RESTART())
         done += length
 

@@ -65,6 +65,8 @@ class Model:
         return history
 
     def _steer(self, step: Step) -> list[Expected] | None:
+        if step.operation is operations.ADVANCE:
+            return [] if self.opener == operations.HOLD() else None
         if not (
             step == self.closer if self.opener else step.operation in (*BATCH_OPENERS, RESTART)
         ):

@@ -179,6 +179,10 @@ fault("old-directories-as-they-are-now",
       "Old Directory Keeps The Path From Before An Ancestor Was Renamed", "wrong directory",
       set_up=setting(patch="look_up = fa2json.tree.Tree._look_up\nfa2json.tree.Tree._look_up = "
       "lambda tree, d: {tree._disk.find(d)} - {None} or look_up(tree, d)"))
+fault("trusts-the-disk-without-reading-again", "Creation Of A File In An Old Tree Is Raced",
+      "system calls, the last being ", set_up=setting(patch="look_up = fa2json.tree.Tree._look_up\n"
+      "fa2json.tree.Tree._look_up = lambda tree, d: {tree._backlog.next_departure(d) "
+      "or tree._disk.find(d)} - {None} or look_up(tree, d)"))
 fault("looks-ahead-one-read", "Old Directory Keeps Its Path Though Its Rename Is Many Reads Away",
       "wrong directory", set_up=setting(patch="fa2json.backlog.read_all = lambda group: "
       "fa2json.records.decode(fa2json.records.os.read(group, 65536)) "
@@ -499,8 +503,8 @@ fault("removed-tree-loses-names", "Removed Tree Reports Every Entry, Children Fi
       _lost_with_their_directory)
 fault("renames-not-flushed", "Each Kind Of Event Arrives With No Further Traffic",
       "held in a buffer", _flushed_by_create)
-fault("like-the-last-line-dropped", "Event Just Like The Last One Is Reported Too", "Received: nothing",
-      _like_the_last_line_dropped)
+fault("like-the-last-line-dropped", "Event Just Like The Last One Is Reported Too",
+      "Received: nothing", _like_the_last_line_dropped)
 fault("existing-files-announced", "Files That Exist At The Start Are Not Reported",
       "(not expected)", _existing_files_announced)
 fault("lines-torn", "Slow Reader Gets Every Line Whole", "Make Many Files",

@@ -1,0 +1,78 @@
+"""Hold a watcher, and let it work one system call at a time."""
+
+import itertools
+import os
+import time
+from collections.abc import Callable
+
+from ..errors import SetupError, UnsupportedError
+from ..system import processes
+from ..system.pipes import Pipes
+from ..system.ptrace import Tracer, call_names
+
+_SETTLING_TIME = 0.05
+_LOOKS = 10  # Asking /proc costs more than a step, so it is done once in so many.
+
+
+class Stepper:
+    """All the threads of a watcher's processes, from `hold` to `release`."""
+
+    def __init__(self, pipes: Pipes, family: Callable[[], list[int]], timeout: float) -> None:
+        self._pipes, self._family, self._timeout = pipes, family, timeout
+        self._tracer, self._names = Tracer(), call_names()
+
+    def hold(self) -> None:
+        """Stop it where it waits for events, so that the same calls follow each time."""
+        family = self._family()
+        self._spin_until(lambda: processes.all_asleep(family), _SETTLING_TIME)
+        try:
+            while self._tracer.seize(family):  # One may start another as it is being stopped.
+                self._stop_all()
+                family = self._family()
+        except PermissionError:
+            self.release()
+            raise UnsupportedError(
+                "Cannot step the watcher: ptrace is refused here, or it is already being traced."
+            ) from None
+
+    def advance(self, calls: int) -> list[str]:
+        """Let it finish that many system calls, or fewer if it then waits. Return their names."""
+        tracer, finished, looks = self._tracer, list[int](), itertools.count(1)
+
+        def done() -> bool:
+            if len(finished) < calls:
+                tracer.resume()
+                finished.extend(tracer.finished_calls())
+            return len(finished) >= calls or (next(looks) % _LOOKS == 0 and tracer.all_asleep)
+
+        self._spin_until(done, self._timeout)
+        # Other threads get no further than their next call, as nothing resumes them.
+        return [self._names.get(call, f"system call {call}") for call in finished]
+
+    def release(self) -> None:
+        """Let it run freely. Safe to repeat."""
+        tracer = self._tracer
+        while not tracer.is_empty:
+            self._stop_all()
+            tracer.detach()
+
+    def _stop_all(self) -> None:
+        tracer = self._tracer
+        tracer.interrupt()
+
+        def stopped() -> bool:
+            list(tracer.finished_calls())
+            return tracer.all_stopped
+
+        if not self._spin_until(stopped, self._timeout):
+            raise SetupError(f"The watcher could not be held within {self._timeout:g} s.")
+
+    def _spin_until(self, done: Callable[[], bool], seconds: float) -> bool:
+        """A stop comes within microseconds, and no descriptor announces it."""
+        deadline = time.monotonic() + seconds
+        while not done():
+            if time.monotonic() > deadline:
+                return False
+            self._pipes.read_pending()
+            os.sched_yield()
+        return True

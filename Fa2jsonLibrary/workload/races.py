@@ -1,0 +1,107 @@
+"""Do one step, let the watcher make k system calls, and do another; for every k."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import cast
+
+from ..contract.events import Expected, is_below
+from ..errors import SetupError
+from ..session import Session
+from ..verdict import WatcherError
+from ..volume import operations
+from ..volume.calls import FileType
+from ..volume.operations import ADVANCE, HOLD, RELEASE, RESTART
+from ..volume.steps import Step
+from .model import History, Model, parent_of
+
+MOST_CALLS = 200
+_SPARE = "/spare"
+
+
+def check_every_interleaving(session: Session, first: Step, seconds: Sequence[History]) -> int:
+    """Race ``first`` against each of ``seconds``, on copies of the case's tree. Return the count.
+
+    With no ``seconds``, they are all the ways to move or remove its entry or a directory above.
+    """
+    history = session.history
+    tree, is_old = _model_after(history).construction(), RESTART() in history
+    seconds = seconds or list(_disturbances(_model_after([*tree, first]), first.paths[-1]))
+    for second in seconds:
+        _model_after([*tree, first, *second])
+    calls = _count_calls(session, first, _model_after(tree).apply(first) or [])
+    # With k = 0 the watcher merely lags, so that comes first.
+    schedules = [(k, second) for k in range(calls + 1) for second in seconds]
+    for step in tree:
+        with session.one_batch():
+            for copy in range(len(schedules)):
+                session.take(_in_copy(step, copy))
+    if is_old:
+        session.restart()
+    for copy, (k, second) in enumerate(schedules):
+        steps = [HOLD(), first, *[ADVANCE().with_values(k)] * bool(k), *second, RELEASE()]
+        preparation = [_in_copy(step, copy) for step in tree] + [RESTART()] * is_old
+        _play(session, preparation, [_in_copy(step, copy) for step in steps])
+    return len(schedules)
+
+
+def _play(session: Session, preparation: History, steps: History) -> None:
+    model = _model_after(preparation)
+    expected = [event for step in steps for event in model.apply(step) or ()]
+    try:
+        for step in steps:
+            session.take(step)
+        session.judge(session.batch.check_exact(expected))
+    except WatcherError as error:
+        # The other copies are no part of this failure's history, though they came before it.
+        history = (*preparation, *error.verdict.steps, RELEASE())
+        raise WatcherError(
+            replace(error.verdict, history=history, after_other_cases=True)
+        ) from None
+
+
+def _count_calls(session: Session, step: Step, expected: list[Expected]) -> int:
+    """Take the step in the case's own tree, and return how many calls it costs the watcher."""
+    session.take(HOLD())
+    session.take(step)
+    calls = cast(list[str], session.take(ADVANCE().with_values(MOST_CALLS)))
+    session.take(RELEASE())
+    session.judge(session.batch.check_exact(expected))
+    return len(calls)
+
+
+def _model_after(history: Sequence[Step]) -> Model:
+    model = Model()
+    for step in history:
+        if model.apply(step) is None:
+            raise SetupError(
+                f"A race needs steps that succeed and whose events are certain: {step}"
+            )
+    return model
+
+
+def _in_copy(step: Step, copy: int) -> Step:
+    """Return the step for another tree, as deep as the first, whose top names have a number."""
+    split = (path[1:].partition("/") for path in step.paths)
+    return step._replace(paths=tuple(f"/{top}.{copy}{slash}{rest}" for top, slash, rest in split))
+
+
+def _disturbances(model: Model, path: str) -> Iterator[History]:
+    """Yield steps that rename, exchange, replace or remove the entry, and each directory above."""
+    while path:
+        if inode := model.entries.get(path):
+            maker = operations.MAKE_ENTRY[
+                FileType.directory if inode.ondir else FileType.regular_file
+            ]
+            below = sorted((each for each in model.entries if is_below(each, path)), reverse=True)
+            emptying = [_deletion(model, each) for each in below]
+            yield [operations.RENAME(path, "/moved")]
+            yield [maker(_SPARE), operations.EXCHANGE(path, _SPARE)]
+            yield [maker(_SPARE), *emptying, operations.RENAME(_SPARE, path)]
+            yield [*emptying, _deletion(model, path)]
+        path = parent_of(path)
+
+
+def _deletion(model: Model, path: str) -> Step:
+    return (operations.DELETE_DIRECTORY if model.entries[path].ondir else operations.DELETE_FILE)(
+        path
+    )

@@ -1,0 +1,33 @@
+*** Settings ***
+Documentation       The watcher has never met the directories, so it must look them up.
+
+Resource            ../../resources/fa2json.resource
+
+Suite Setup         Set Up Suite    files=20000
+Suite Teardown      Close Session
+Test Setup          Begin Case
+Test Teardown       End Case
+Test Template       Race In A Small Tree
+
+Test Tags           races    unsteady    old-directories
+
+
+*** Test Cases ***
+Creation Of A File In An Old Tree Is Raced         Make File    /a/b/new
+Creation Of A Directory In An Old Tree Is Raced    Make Directory    /a/b/new
+Write In An Old Tree Is Raced                      Write To File    /a/b/file
+Change Of A File In An Old Tree Is Raced           Change Mode    /a/b/file
+Change Of A Directory In An Old Tree Is Raced      Change Mode    /a/b
+Rename Of A File In An Old Tree Is Raced           Rename    /a/b/file    /a/b/new
+Rename Of A Directory In An Old Tree Is Raced      Rename    /a/b    /a/new
+Deletion In An Old Tree Is Raced                   Delete File    /a/b/file
+
+
+*** Keywords ***
+Race In A Small Tree
+    [Documentation]    Races the operation against every change of its entry, parent and ancestor.
+    [Arguments]    @{operation}
+    Make Directories    /a    /a/b
+    Make File    /a/b/file
+    Restart Watcher
+    Check Every Interleaving    @{operation}
