@@ -2,73 +2,30 @@
 
 import contextlib
 import dataclasses
-import enum
 import errno
 import os
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from .batch import Batch
 from .checks.presence import check_presence
 from .contract.events import Event, Expected
 from .contract.problems import BreachError, Exited, HeldBack, Problem, Unanswered
 from .errors import SetupError, UnsupportedError
+from .settings import Record, Settings
+from .state import OPENED_BY, State
 from .system.sandbox import Sandbox
 from .verdict import Verdict, WatcherError
 from .volume import operations
-from .volume.filesystems import Filesystem
-from .volume.helpers import Helper
+from .volume.helpers import Helpers
 from .volume.steps import Step
 from .volume.volume import Volume
 from .watcher.barrier import Barrier
-from .watcher.deadline import Awaited, Patience
+from .watcher.deadline import Awaited
 from .watcher.process import Launch, Watcher
-from .watcher.subject import Subject
 
 FOLDER = "mnt"
 LONGEST_HISTORY = 1000
-
-
-@dataclass(frozen=True)
-class Settings:
-    """What the user chose."""
-
-    subject: Subject
-    filesystem: Filesystem
-    timeout: float
-
-
-@dataclass
-class Record:
-    """What a run has learnt of its subject, which would cost a deadline to learn again."""
-
-    patience: Patience = field(default_factory=Patience)
-    has_started: bool = False
-    start_failures: list[Verdict] = field(default_factory=list)  # Since it last started.
-    survives_clearing: bool = True
-    bad_end: Problem | None = None  # What it did when it was last stopped with SIGTERM.
-
-
-class State(enum.Enum):
-    """Where a session stands. The value of an open batch is the keyword that ends it."""
-
-    NO_WATCHER = enum.auto()
-    READY = enum.auto()  # The volume is empty, and the watcher fit for a case.
-    IN_USE = enum.auto()
-    FAILED = enum.auto()  # The next case gets a new volume and watcher.
-    BATCH_OPEN = operations.END_BATCH.keyword
-    PAUSED = operations.RESUME.keyword
-    NOT_READING = operations.RESUME_READING.keyword
-    HELD = operations.RELEASE.keyword
-
-    @property
-    def batch_is_open(self) -> bool:
-        """Whether steps are adding up to one batch."""
-        return isinstance(self.value, str)
-
-
-_OPEN_STATES = (State.BATCH_OPEN, State.PAUSED, State.NOT_READING, State.HELD)
 
 
 class Session:
@@ -76,6 +33,7 @@ class Session:
 
     volume: Volume
     barrier: Barrier
+    helpers: Helpers
 
     def __init__(self, sandbox: Sandbox, settings: Settings, record: Record, files: int) -> None:
         self.sandbox, self.settings, self._record, self._files = sandbox, settings, record, files
@@ -83,7 +41,6 @@ class Session:
         self._watcher: Watcher | None = None
         self._cases_served = 0
         self._mounted = contextlib.ExitStack()
-        self._helpers: dict[str, Helper] = {}
         self._forget_case()
 
     @property
@@ -146,7 +103,8 @@ class Session:
         self._forget_case()
         self.volume = Volume(self.sandbox.folder, self.settings.filesystem, self._files, folder)
         self._mounted.callback(self.volume.release)
-        self._mounted.callback(self._end_helpers)
+        self.helpers = Helpers(self.sandbox.pipes, self.volume)
+        self._mounted.callback(self.helpers.end_all)
         self.restart()
 
     def restart(self, argument: str | None = None, folder: str | None = None) -> None:
@@ -193,7 +151,7 @@ class Session:
         plain = os.path.join(self.sandbox.folder, FOLDER)
         if self.watcher.launch != Launch(plain, plain) or not self._record.survives_clearing:
             return
-        self._end_helpers()
+        self.helpers.end_all()
         try:
             if self.volume.clear(self.barrier.cross):
                 self.barrier.cross()
@@ -236,11 +194,8 @@ class Session:
                 "`Let Watcher Run` works between `Hold Watcher` and `Release Watcher`."
             )
         made = self.watcher.stepper.advance(calls)
-        self.note(
-            operations.ADVANCE().with_values(
-                len(made), f", the last being {made[-1]}" if made else ""
-            )
-        )
+        last = f", the last being {made[-1]}" if made else ""
+        self.note(operations.ADVANCE().with_values(len(made), last))
         return made
 
     def _perform(self, step: Step) -> object:
@@ -248,8 +203,8 @@ class Session:
         with self.doing(step):
             if not step.process:
                 return step.perform(self.volume)
-            self.helper(step.process).begin([step])
-            return self.helper(step.process).finish(self.settings.timeout)
+            self.helpers[step.process].begin([step])
+            return self.helpers[step.process].finish(self.settings.timeout)
 
     def note(self, step: Step) -> None:
         """Begin a batch with a step, or add the step to the open one."""
@@ -282,15 +237,7 @@ class Session:
 
     def switch_process(self, name: str | None) -> None:
         """Have later steps taken by that helper; by a new one if None, or by the suite if empty."""
-        self._process = str(len(self._helpers) + 1) if name is None else name
-        if self._process:
-            self.helper(self._process)
-
-    def helper(self, name: str) -> Helper:
-        """Return the helper process of that name, which lives until the case ends."""
-        if name not in self._helpers:
-            self._helpers[name] = Helper(self.sandbox.pipes, self.volume)
-        return self._helpers[name]
+        self._process = str(len(self.helpers) + 1) if name is None else name
 
     def record_batches(self) -> list[list[Event]]:
         """Return a list that grows by the events of every batch, until the case ends."""
@@ -317,10 +264,6 @@ class Session:
                 raise BreachError(absence(self.barrier.cross()) or held_back)
         batch.claim(expected, watcher.output.events)
 
-    def _end_helpers(self) -> None:
-        while self._helpers:
-            self._helpers.popitem()[1].end()
-
     def _begin_batch(self, *steps: Step) -> None:
         watcher = self.watcher  # Refuses a step that nothing would watch.
         if self._state is State.READY:
@@ -336,7 +279,7 @@ class Session:
             raise SetupError("A batch is already open.")
         self._begin_batch(*([] if step.operation is operations.BEGIN_BATCH else [step]))
         self._history.append(step)
-        self._state = _OPEN_STATES[operations.BATCH_OPENERS.index(step.operation)]
+        self._state = OPENED_BY[step.operation]
         if self._state is State.NOT_READING:
             self.watcher.set_reading(reading=False)
         elif self._state is State.HELD:

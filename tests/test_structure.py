@@ -18,8 +18,9 @@ from Fa2jsonLibrary.contract.masks import FurtherBit, Mask
 LIBRARY = ROOT / "Fa2jsonLibrary"
 # Each may import only those before it.
 LAYERS = (
-    *("errors", "text", "system", "contract", "volume", "watcher", "checks", "batch", "verdict"),
-    *("session", "workload", "reporting", "runner", "keywords", "__init__", "cli", "__main__"),
+    *("errors", "text", "system", "contract", "volume", "watcher", "checks"),
+    *("batch", "verdict", "settings", "state", "session"),
+    *("workload", "reporting", "runner", "keywords", "__init__", "cli", "__main__"),
 )
 
 

@@ -32,7 +32,7 @@ def may_arise(events: Sequence[Event], steps: Sequence[Step], *, old_tree: bool)
         if _Follower(renames, steps).has_round_trip:
             return True
     unplaced = any(mask & CONTRACT_BITS and not (paths and all(paths)) for mask, paths, _ in events)
-    return old_tree and unplaced and _renames_several_directories(events)
+    return old_tree and unplaced and (len(moves) > 1 or _renames_several_directories(events))
 
 
 def positions_in_doubt(

@@ -22,10 +22,10 @@ def check_idle(watcher: Watcher) -> Busy | Chatter | None:
     deadline = time.monotonic() + watcher.timeout
     while True:
         family, events = watcher.family(), watcher.output.events
-        lines, cpu, start = len(events), sum(map(processes.cpu_seconds, family)), time.monotonic()
+        lines, cpu, start = len(events), processes.cpu_seconds_of(family), time.monotonic()
         # The window is the measurement. The first may catch the end of earlier work.
         watcher.wait_until(lambda: False, _IDLE_WINDOW)
-        share = (sum(map(processes.cpu_seconds, family)) - cpu) / (time.monotonic() - start)
+        share = (processes.cpu_seconds_of(family) - cpu) / (time.monotonic() - start)
         if share <= _MOST_IDLE_CPU and len(events) == lines:
             return None
         if time.monotonic() > deadline:

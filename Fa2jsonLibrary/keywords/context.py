@@ -12,7 +12,8 @@ from ..reporting.diagnosis import Diagnosis
 from ..reporting.log_table import batch_table
 from ..reporting.message import message
 from ..runner.run import Run
-from ..session import Record, Session
+from ..session import Session
+from ..settings import Record
 from ..system.sandbox import Sandbox
 from ..verdict import Verdict, WatcherError
 from ..volume.steps import Step

@@ -34,7 +34,7 @@ class RaceKeywords:
 
         The operations are `Make File`, `Make Directory`, `Make Symlink`, `Make Hard Link`,
         `Write To File`, `Change Mode`, `Rename`, `Exchange`, `Delete File` and `Delete Directory`.
-        The first 200 calls are tried.
+        k goes up until the watcher waits again, but at most to 10 calls after its line, or to 200.
 
         | Make Directory    /inbox
         | Restart Watcher

@@ -43,8 +43,8 @@ _PAUSE, _RESUME, _MOVE = operations.PAUSE(), operations.RESUME(), operations.REN
 _TREE = MAKE_DIRECTORY("/a"), MAKE_DIRECTORY("/a/d"), operations.MAKE_FILE("/a/d/f")
 _EARLIER_RENAME = (*_TREE, _MOVE, operations.MAKE_FILE("/b/d/g"))
 _LATE_RENAME = (MAKE_DIRECTORY("/a"), _PAUSE, operations.MAKE_FILE("/a/f"), _MOVE, _RESUME)
-_REMOVAL = operations.DELETE_FILE("/a/d/f"), operations.DELETE_DIRECTORY("/a/d")
-_LATE_REMOVAL = (*_TREE, _PAUSE, *_REMOVAL, _RESUME)
+_REMOVAL = operations.DELETE_FILE("/a/f"), operations.DELETE_DIRECTORY("/a")
+_LATE_REMOVAL = (MAKE_DIRECTORY("/a"), operations.MAKE_FILE("/a/f"), _PAUSE, *_REMOVAL, _RESUME)
 # The kernel merges these into one event, whose file is gone when it is read.
 _BRIEF_LIFE = (
     _PAUSE,

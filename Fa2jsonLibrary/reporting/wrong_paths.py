@@ -42,32 +42,37 @@ def has_odd_launch(verdict: Verdict) -> bool:
 
 def later_spellings(wanted: Expected, later: Sequence[AnyEvent]) -> Iterator[Paths]:
     """Yield an event's paths as they are after each later rename of a directory above them."""
-    second_half = False
     own = "/." if wanted.mask & ONDIR and wanted.mask & ATTRIB else ""
     # An exchange looks like a round trip, so both readings are followed.
     for exchanges in (False, True):
         paths = tuple(path + own for path in wanted.paths)
-        for at, (mask, ends, _) in enumerate(later):
-            if second_half or not (mask & RENAME and ends and all(ends)):
-                second_half = False
-                continue
-            second_half = exchanges and may_start_exchange(later, at)
+        for old, new, swaps in _moves(later, exchanges=exchanges):
             paths = tuple(
-                moved(path, *ends[::-1])
-                if second_half and is_below(path, ends[1])
-                else moved(path, *ends)
+                moved(path, new, old) if swaps and is_below(path, new) else moved(path, old, new)
                 for path in paths
             )
             if (spelling := tuple(path.removesuffix(own) for path in paths)) != wanted.paths:
                 yield spelling
 
 
+def _moves(events: Sequence[AnyEvent], *, exchanges: bool) -> Iterator[tuple[str, str, bool]]:
+    """Yield the paths of each rename, and whether it is taken for an exchange with the next."""
+    swaps = False
+    for at, (mask, paths, _) in enumerate(events):
+        if swaps:
+            swaps = False
+        elif mask & RENAME and paths and all(paths):
+            swaps = exchanges and may_start_exchange(events, at)
+            yield paths[0], paths[1], swaps
+
+
 def directory_goes(paths: Paths, events: Sequence[AnyEvent]) -> bool:
-    """Return whether the events remove or replace a directory, which may be above these paths."""
+    """Return whether the events remove any directory, or replace one above these paths."""
+    of_directories = [event for event in events if event.mask & ONDIR]
     return any(
-        mask & ONDIR and (mask & DELETE or (mask & RENAME and ends and _holds(ends[-1], paths)))
-        for mask, ends, _ in events
-    ) or any(mask == ATTRIB | ONDIR and extra is True for mask, _, extra in events)
+        mask & DELETE or (mask & RENAME and ends and _holds(ends[-1], paths))
+        for mask, ends, _ in of_directories
+    )
 
 
 def fault_of_paths(

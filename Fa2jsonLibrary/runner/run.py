@@ -9,7 +9,7 @@ from robot.api import logger
 from robot.libraries.BuiltIn import BuiltIn
 
 from ..reporting.causes import sentences
-from ..session import Settings
+from ..settings import Settings
 from ..watcher.deadline import Patience
 from . import choices, closing, excuses, private, results
 from .failures import Failures

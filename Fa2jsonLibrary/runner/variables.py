@@ -10,7 +10,7 @@ from pathlib import Path
 from robot.utils import timestr_to_secs
 
 from ..errors import SetupError
-from ..session import Settings
+from ..settings import Settings
 from ..volume.filesystems import FILESYSTEMS, filesystem_named
 from ..watcher.subject import choose_subject, expand_home
 from .choices import VARIABLES, Choice, choice_of

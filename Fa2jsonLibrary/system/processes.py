@@ -114,6 +114,11 @@ def private_memory(pid: int) -> int:
     return sum(int(row[1]) * 1024 for row in rows if row[0] in (b"Anonymous:", b"Swap:"))
 
 
+def cpu_seconds_of(pids: list[int]) -> float:
+    """Return the CPU time of all of them."""
+    return sum(map(cpu_seconds, pids))
+
+
 def cpu_seconds(pid: int) -> float:
     """Return the CPU time of the process and of the children that it has waited for."""
     with contextlib.suppress(OSError, IndexError):

@@ -54,6 +54,22 @@ class Helper:
         self._reply += data
 
 
+class Helpers(dict[str, Helper]):
+    """The helpers on one volume, by name. Each starts when it is first asked for."""
+
+    def __init__(self, pipes: Pipes, volume: Volume) -> None:
+        self._pipes, self._volume = pipes, volume
+
+    def __missing__(self, name: str) -> Helper:
+        self[name] = Helper(self._pipes, self._volume)
+        return self[name]
+
+    def end_all(self) -> None:
+        """End each of them."""
+        while self:
+            self.popitem()[1].end()
+
+
 def _serve(requests: int, replies: int, volume: Volume) -> NoReturn:
     try:
         linux.die_with_parent()

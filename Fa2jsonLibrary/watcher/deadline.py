@@ -63,7 +63,7 @@ class Deadline:
     def renew(self) -> None:
         """Start the wait again."""
         self._started = self._looked = time.monotonic()
-        self._cpu, self._stalled = self._cpu_seconds(), 0.0
+        self._cpu, self._stalled = processes.cpu_seconds_of(self._family), 0.0
 
     @property
     def waited(self) -> float:
@@ -84,12 +84,9 @@ class Deadline:
 
     def _stall(self) -> float:
         """Add up the time that it slept or spun. Time spent waiting for a CPU does not count."""
-        now, cpu = time.monotonic(), self._cpu_seconds()
+        now, cpu = time.monotonic(), processes.cpu_seconds_of(self._family)
         elapsed, used = min(now - self._looked, 2 * _LOOK_INTERVAL), max(cpu - self._cpu, 0)
         asleep = used < elapsed * _IDLE_SHARE and processes.all_asleep(self._family)
         self._stalled += elapsed if asleep else used / _SPINNING_DISCOUNT
         self._looked, self._cpu = now, cpu
         return self._stalled
-
-    def _cpu_seconds(self) -> float:
-        return sum(map(processes.cpu_seconds, self._family))

@@ -11,6 +11,7 @@ from ..system.pipes import Pipes
 from ..system.ptrace import Tracer, call_names
 
 _SETTLING_TIME = 0.05
+_MOST_CPU = 0.02  # Seconds.
 _LOOKS = 10  # Asking /proc costs more than a step, so it is done once in so many.
 
 
@@ -36,14 +37,18 @@ class Stepper:
             ) from None
 
     def advance(self, calls: int) -> list[str]:
-        """Let it finish that many system calls, or fewer if it then waits. Return their names."""
+        """Let it finish that many calls, or fewer if it waits or spins. Return their names."""
         tracer, finished, looks = self._tracer, list[int](), itertools.count(1)
+        family = self._family()
+        cpu_limit = processes.cpu_seconds_of(family) + _MOST_CPU
 
         def done() -> bool:
             if len(finished) < calls:
                 tracer.resume()
                 finished.extend(tracer.finished_calls())
-            return len(finished) >= calls or (next(looks) % _LOOKS == 0 and tracer.all_asleep)
+            if len(finished) >= calls or next(looks) % _LOOKS:
+                return len(finished) >= calls
+            return tracer.all_asleep or processes.cpu_seconds_of(family) > cpu_limit
 
         self._spin_until(done, self._timeout)
         # Other threads get no further than their next call, as nothing resumes them.

@@ -39,7 +39,7 @@ def make_files_concurrently(session: Session, directories: tuple[str, ...], coun
     with session.doing(step):
         for writer, directory in enumerate(directories):
             names = [f"writer_{writer}_{number}" for number in range(count)]
-            work[session.helper(f"writer {writer}")] = [touch(f"{directory}/{n}") for n in names]
+            work[session.helpers[f"writer {writer}"]] = [touch(f"{directory}/{n}") for n in names]
             _predict(session, step.operation.reports, directory, names, new_writer=True)
         for helper, steps in work.items():
             helper.begin(steps)

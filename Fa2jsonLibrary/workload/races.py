@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import cast
 
 from ..contract.events import Expected, is_below
 from ..errors import SetupError
@@ -15,6 +14,7 @@ from ..volume.steps import Step
 from .model import History, Model, parent_of
 
 MOST_CALLS = 200
+_CALLS_AFTER_THE_LINE = 10
 _SPARE = "/spare"
 
 
@@ -63,10 +63,15 @@ def _count_calls(session: Session, step: Step, expected: list[Expected]) -> int:
     """Take the step in the case's own tree, and return how many calls it costs the watcher."""
     session.take(HOLD())
     session.take(step)
-    calls = cast(list[str], session.take(ADVANCE().with_values(MOST_CALLS)))
+    watcher, calls, last = session.watcher, 0, MOST_CALLS
+    while calls < last and (made := watcher.stepper.advance(1)):
+        calls += len(made)
+        with session.judging():
+            if watcher.wait_until(lambda: watcher.output.events, 0):
+                last = min(last, calls + _CALLS_AFTER_THE_LINE)  # One that polls never waits.
     session.take(RELEASE())
     session.judge(session.batch.check_exact(expected))
-    return len(calls)
+    return calls
 
 
 def _model_after(history: Sequence[Step]) -> Model:
