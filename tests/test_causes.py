@@ -29,7 +29,7 @@ QUICK = "--exclude", "leaks", "--exclude", "overflow", "--exclude", "races", SUI
 def examples(result):
     """Map each cause to its lines in the summary of log.html."""
     summary = "\n".join(line[2:] for line in result.suite.doc.splitlines() if line[:1] == "|")
-    blocks = re.findall(r"^\d+\. (\S+) .*\n((?: {5}.*\n?)*)", summary, re.MULTILINE)
+    blocks = re.findall(r"^\d+\. (\S+) .*\n(?: {3}\S.*\n)*((?: {5}.*\n?)*)", summary, re.MULTILINE)
     return {cause: [line[5:] for line in text.splitlines()] for cause, text in blocks}
 
 
@@ -104,7 +104,7 @@ def assert_reproduces(watcher, example):
 def test_plain_watcher_has_its_known_limits_and_each_reproduces(robot, plain):
     found = examples(robot(SUITES, FA2JSON=plain))
     assert list(found) == [
-        *("deleted-suffix", "path-of-the-reading", "no-path-once-gone"),
+        *("path-of-the-reading", "no-path-once-gone", "deleted-suffix"),
         *("unescaped-invalid-utf8", "long-path-cut"),
     ]
     for example in found.values():

@@ -40,6 +40,8 @@ def test_browser_shows_a_failure_and_the_scorecard(robot):
     assert "After: mv /dir_b /dir_a/dir_b_moved" in log
     assert "Received: RENAME        '/dir_b' -> '/dir_a/dir_b_moved'   (ONDIR is missing)" in log
     assert "fa2json Conformance" in log
+    assert log.index("1. ondir-missing (1 case)") < log.index("Total Statistics")
+    assert "1. ondir-missing (1 case)" in text_of(rendered(robot.folder / "report.html"))
     assert "The 14 operations of fa2json's test plan." in html.unescape(
         rendered(robot.folder / "report.html")
     )

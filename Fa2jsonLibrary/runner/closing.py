@@ -1,22 +1,35 @@
 """What a run ends with: its summary, and the file of its failures."""
 
+import html
+import textwrap
 from pathlib import Path
 
 from robot.api import logger
 from robot.result import TestSuite
 
 from ..text import printable
-from . import known_failures, results
+from . import known_failures, private, results
 from .known_failures import KnownFailures
 from .ownership import write_result
 from .summary import HEADING, summary
 
 _EXAMPLES_ON_THE_CONSOLE = 5
+_wrap = textwrap.TextWrapper(85, subsequent_indent="   ", break_on_hyphens=False).wrap
 
 
-def put_summary_on_top(suite: TestSuite) -> None:
-    """Add the summary to the suite's documentation, which log.html and report.html begin with."""
-    suite.doc = results.with_block(suite.doc, HEADING, summary(list(results.outcomes(suite))))
+def document_summary(suite: TestSuite) -> None:
+    """Add the summary to the suite's documentation, which report.html begins with."""
+    lines = summary(list(results.outcomes(suite)))
+    # Sentences are wrapped to the report's box. Commands must stay whole.
+    rows = [row for line in lines for row in ([line] if line[:1] == " " else _wrap(line))]
+    suite.doc = results.with_block(suite.doc, HEADING, rows)
+
+
+def put_summary_in_log(suite: TestSuite, log: Path) -> None:
+    """Begin a log.html that is already written with the summary."""
+    text = html.escape("\n".join(summary(list(results.outcomes(suite)))))
+    block = f'<h2>Summary</h2><pre style="white-space:pre-wrap">{text}</pre>'
+    log.write_text(private.put_above_the_statistics(log.read_text("utf-8"), block), "utf-8")
 
 
 def close(

@@ -16,7 +16,7 @@ def summarise(outputs: list[Path]) -> int:
     folder, merged = outputs[0].parent, ExecutionResult(*outputs)
     if len(outputs) > 1:
         merged.suite.name = "fa2json Conformance"
-    closing.put_summary_on_top(merged.suite)
+    closing.document_summary(merged.suite)
     tags = packaged_suites().parent / "resources/tags.args"
     with tempfile.NamedTemporaryFile(suffix=".xml") as combined:
         merged.save(combined.name)
@@ -29,6 +29,7 @@ def summarise(outputs: list[Path]) -> int:
             "output.xml",
         ]
         status = rebot_cli([*options, combined.name], exit=False)  # type: ignore[no-untyped-call]
+    closing.put_summary_in_log(merged.suite, folder / "log.html")
     written = closing.close(merged.suite, folder, None, None)
     hand_back([*written, *(folder / name for name in ("output.xml", "log.html", "report.html"))])
     return int(status)

@@ -40,6 +40,12 @@ def splits_log() -> bool:
     return bool(_options().split_log)
 
 
+def put_above_the_statistics(log_page: str, html: str) -> str:
+    """Return log.html with this at its top. The top suite itself comes only after long tables."""
+    statistics = '<div id="statistics-container">'
+    return log_page.replace(statistics, html + statistics, 1)
+
+
 def after_the_results(finish: Callable[[list[Path]], None]) -> None:
     """Call ``finish`` with the files that Robot wrote. A library's listener ends before that."""
     written: list[Path] = []

@@ -79,7 +79,7 @@ class Run:
         """Bring the summary up to date. Robot does not call when the top suite ends."""
         self.failures.label_suite(suite)
         if self._top and not self._is_one_of_many:
-            closing.put_summary_on_top(self._top[1])
+            closing.document_summary(self._top[1])
 
     def read_settings(self) -> Settings:
         """Check every variable, and say what is judged."""
@@ -131,6 +131,8 @@ class Run:
         if log and log in robots_files and self._splits_log:
             written += log.parent.glob(f"{log.stem}-*.js")
         if self._top and not self._is_one_of_many:
+            if log and log in robots_files:
+                closing.put_summary_in_log(self._top[1], log)
             written += closing.close(self._top[1], self._folder, log, self.known)
         hand_back(written)
 

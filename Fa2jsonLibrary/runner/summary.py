@@ -69,8 +69,7 @@ def _example(cause: str, cases: list[Outcome]) -> list[str]:
     usable = [case for case in cases if 0 < len(case.reproducer) <= _LONGEST_EXAMPLE]
     if usable:
         return min(
-            usable,
-            key=lambda c: (UNSTEADY in c.tags, len(c.reproducer), len("".join(c.reproducer))),
+            usable, key=lambda c: (UNSTEADY in c.tags, len("\n".join(c.reproducer)))
         ).reproducer
     message = cases[0].message.removeprefix("Parent suite setup failed:\n")
     return _cut([f"In '{cases[0].name}':", *message.splitlines()])
