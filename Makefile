@@ -11,7 +11,7 @@ IS_ROOT := $(filter 0,$(shell id -u))
 # Under `sudo make`, the virtual environment still belongs to the user whose checkout this is.
 AS_USER := $(if $(IS_ROOT),$(if $(filter $(SUDO_UID),$(shell stat -c %u .)),sudo -u '$(SUDO_USER)' env PATH="$$PATH"))
 # sudo drops the environment, and root must leave no bytecode behind.
-CHOICES := FA2JSON FILESYSTEM TIMEOUT KNOWN_FAILURES SEED OPERATIONS SHRINK_TIME
+CHOICES := FA2JSON FILESYSTEM TIMEOUT KNOWN_FAILURES SURROUNDINGS SEED OPERATIONS SHRINK_TIME
 from = $(strip $(foreach name,$(2),$(if $(filter $(1),$(firstword $(origin $(name)))),$(name))))
 AS_ROOT := $(if $(IS_ROOT),,sudo) env PATH="$$PATH" PYTHONDONTWRITEBYTECODE=1 \
 	$(foreach name,$(call from,environment,$(CHOICES)),$(name)="$$$(name)")
@@ -61,9 +61,13 @@ matrix: ## Run the suites on all four filesystems, and merge them into results/l
 	done
 	@$(AS_USER) $(JUDGE) --summarise $(FILESYSTEMS:%=results/%.xml)
 
-soak: ## Run long workloads from a random seed
+soak: ## Run the cases in other surroundings, and long workloads from a random seed
+	@for name in odd-mount old-tree; do \
+		$(MAKE) --no-print-directory test SURROUNDINGS=$$name OPERATIONS=400 \
+			ARGS="--exclude races $$ARGS" || exit; \
+	done
 	@$(MAKE) --no-print-directory test SEED=$(or $(SEED),random) OPERATIONS=$(or $(OPERATIONS),200000) \
-		ARGS="--include lockstep --include backlog --include generated-races $$ARGS"
+		ARGS="--include generated $$ARGS"
 
 check: ## Test this project: lint, types, its own tests, and the matrix
 	$(call require,$(CHECK_NEEDS),sudo:sudo)
@@ -78,7 +82,7 @@ lint: .venv/.tools ## Run ruff, mypy and robocop
 unit: .venv/.tools compiled ## Run pytest. PYTEST_ARGS=... goes to it
 	$(AS_ROOT) $(BIN)/pytest --numprocesses auto --maxprocesses 4 $(PYTEST_ARGS)
 
-bench: ## Measure speed. BENCH=... names some of those in docs/figures.md
+bench: .venv/.tools ## Measure speed. BENCH=... names some of those in docs/figures.md
 	$(call require,$(BENCH_NEEDS),sudo:sudo)
 	@$(MAKE) --no-print-directory compiled
 	$(AS_ROOT) $(BIN)/python -m benchmarks $(BENCH)
@@ -99,7 +103,7 @@ help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-15s%s\n", $$1, $$2 }' Makefile
 
 compiled: .venv/.runtime
-	@$(AS_USER) $(BIN)/python -m compileall -q Fa2jsonLibrary fa2json
+	@$(AS_USER) $(BIN)/python -m compileall -q Fa2jsonLibrary fa2json tests/watchers
 
 .venv/.runtime: requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10))' || \

@@ -7,6 +7,7 @@ from robotlibcore import DynamicCore
 from .contract.masks import Mask, parse_mask
 from .keywords.checks import CheckKeywords, MaskOrPath, parse_word
 from .keywords.context import Context
+from .keywords.life import LifeKeywords
 from .keywords.lifecycle import LifecycleKeywords
 from .keywords.load import LoadKeywords
 from .keywords.open_files import OpenFileKeywords
@@ -25,6 +26,7 @@ _TOPICS = (
     ProgramKeywords,
     CheckKeywords,
     WatcherKeywords,
+    LifeKeywords,
     RaceKeywords,
     LoadKeywords,
     WorkloadKeywords,
@@ -69,6 +71,7 @@ class Fa2jsonLibrary(DynamicCore):
     | ``FILESYSTEM``  | ext4                                     | Or xfs, btrfs or tmpfs     |
     | ``TIMEOUT``     | 5 s                                      | The deadline of each wait  |
     | ``KNOWN_FAILURES`` |                                       | Cases that may fail        |
+    | ``SURROUNDINGS`` | plain                                   | Or odd-mount or old-tree   |
     | ``SEED``        | 1                                        | Of workloads; or random    |
     | ``OPERATIONS``  | 2000                                     | The length of a workload   |
     | ``SHRINK_TIME`` | 6 s                                      | The limit on shrinking one |

@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 import errno
-import os
 from collections import deque
 from collections.abc import Iterator
 
@@ -12,19 +11,18 @@ from .checks.presence import check_presence
 from .contract.events import Event, Expected
 from .contract.problems import BreachError, Exited, HeldBack, Problem, Unanswered
 from .errors import SetupError, UnsupportedError
-from .settings import Record, Settings
+from .settings import Record, Settings, Surroundings
 from .state import OPENED_BY, State
 from .system.sandbox import Sandbox
 from .verdict import Verdict, WatcherError
 from .volume import operations
 from .volume.helpers import Helpers
 from .volume.steps import Step
-from .volume.volume import Volume
+from .volume.volume import Mount, Volume
 from .watcher.barrier import Barrier
 from .watcher.deadline import Awaited
 from .watcher.process import Launch, Watcher
 
-FOLDER = "mnt"
 LONGEST_HISTORY = 1000
 
 
@@ -65,6 +63,10 @@ class Session:
         """The steps since the volume was empty; of very many, the last."""
         return list(self._history)
 
+    @property
+    def _is_on_odd_mount(self) -> bool:
+        return self.volume.mount != self.settings.surroundings.mount
+
     # The volume and the watcher
 
     def open(self) -> None:
@@ -87,7 +89,7 @@ class Session:
         if len(record.start_failures) >= (2 if record.has_started else 1):
             raise WatcherError(record.start_failures[-1])
         try:
-            self.remount(FOLDER)
+            self.remount(self.settings.surroundings.mount)
         except WatcherError as error:
             record.start_failures.append(dataclasses.replace(error.verdict, at_start=True))
             raise WatcherError(record.start_failures[-1]) from None
@@ -96,12 +98,12 @@ class Session:
         self._forget_case()
         self._state = State.READY
 
-    def remount(self, folder: str) -> None:
-        """Start again with an empty volume on a folder of that name, and a new watcher."""
+    def remount(self, mount: Mount) -> None:
+        """Start again with an empty volume that is mounted so, and a new watcher."""
         self._stop_watcher()
         self._mounted.close()
         self._forget_case()
-        self.volume = Volume(self.sandbox.folder, self.settings.filesystem, self._files, folder)
+        self.volume = Volume(self.sandbox.folder, self.settings.filesystem, self._files, mount)
         self._mounted.callback(self.volume.release)
         self.helpers = Helpers(self.sandbox.pipes, self.volume)
         self._mounted.callback(self.helpers.end_all)
@@ -109,9 +111,28 @@ class Session:
 
     def restart(self, argument: str | None = None, folder: str | None = None) -> None:
         """Replace the watcher with a new one, and wait until it answers."""
+        mountpoint = self.volume.mountpoint
+        self._start(Launch(mountpoint, argument or mountpoint, folder))
+        self._collect()
+
+    def start_held(self) -> None:
+        """Replace the watcher with one that is held before its start, and open a batch."""
+        self._start(Launch(self.volume.mountpoint, self.volume.mountpoint, gated=True))
+        self.watcher.hold_at_the_gate()
+        self._state, self._batch = State.HELD, Batch([operations.START_HELD()])
+
+    @contextlib.contextmanager
+    def unwatched(self) -> Iterator[None]:
+        """Run the enclosed code with no watcher, and then start one."""
         self._stop_watcher()
-        subject, mountpoint = self.settings.subject, self.volume.mountpoint
-        launch = Launch(mountpoint, argument or mountpoint, folder)
+        self._history.append(operations.UNWATCHED())
+        with self.judging():
+            yield
+        self.restart()
+
+    def _start(self, launch: Launch) -> None:
+        self._stop_watcher()
+        subject = self.settings.subject
         self._watcher = Watcher(
             self.sandbox, subject, launch, self.settings.timeout, self._record.patience
         )
@@ -120,8 +141,6 @@ class Session:
         self._batch = Batch([operations.START().with_values(*subject.command, launch.argument)])
         self._has_old_tree = bool(self._history)
         self._history.append(operations.RESTART())
-        with self.judging():
-            self._batch.events = self.barrier.open()
 
     def kill_watcher(self) -> None:
         """End a watcher that has failed or been judged, without spending another deadline on it."""
@@ -145,11 +164,11 @@ class Session:
         """Check that the watcher survived the case, then empty the volume for the next one."""
         if self._state is not State.IN_USE:
             return
-        self._begin_batch(operations.END_CASE())
+        self._batch = Batch([operations.END_CASE()], stderr_before=self.watcher.process.written)
         with self.judging():
             self.barrier.cross()
-        plain = os.path.join(self.sandbox.folder, FOLDER)
-        if self.watcher.launch != Launch(plain, plain) or not self._record.survives_clearing:
+        usual = self.watcher.launch == Launch(self.volume.mountpoint, self.volume.mountpoint)
+        if self._is_on_odd_mount or not usual or not self._record.survives_clearing:
             return
         self.helpers.end_all()
         try:
@@ -266,6 +285,9 @@ class Session:
 
     def _begin_batch(self, *steps: Step) -> None:
         watcher = self.watcher  # Refuses a step that nothing would watch.
+        if self.settings.surroundings is Surroundings.OLD_TREE and self._history:
+            self.restart(watcher.launch.argument, watcher.launch.folder)
+            watcher = self.watcher
         if self._state is State.READY:
             self._state = State.IN_USE
         with self.judging():
@@ -307,6 +329,9 @@ class Session:
     def _collect(self) -> None:
         batch = self._batch
         with self.judging():
+            if not self.barrier.is_open:  # What it prints as it starts is not judged here.
+                batch.events = self.barrier.open()
+                return
             due = max(batch.events_due, len(batch.steps) - 1)
             batch.events = self.barrier.cross(events_due=due, lossy=batch.may_overflow)
         if self._recording is not None:
@@ -352,4 +377,5 @@ class Session:
             watcher.launch if watcher else None,
             may_overflow=batch.may_overflow,
             after_other_cases=self._cases_served > 0,
+            on_odd_mount=self._is_on_odd_mount,
         )

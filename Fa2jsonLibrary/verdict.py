@@ -1,10 +1,14 @@
 """A watcher's failure as data: what was wrong, and after which steps."""
 
+import contextlib
 import enum
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from .contract.problems import Problem
+from .contract.problems import Exited, Problem
+from .errors import UnsupportedError
+from .text import last_lines
 from .volume.steps import Step
 from .watcher.process import Launch
 
@@ -41,7 +45,16 @@ class Verdict:
     may_overflow: bool = False
     at_start: bool = False  # It came before the watcher had answered, on an empty volume.
     after_other_cases: bool = False  # Its watcher had already served them.
+    on_odd_mount: bool = False  # The case chose the mountpoint's name or the options.
     workload: WorkloadFailure | None = None
+
+    @property
+    def is_refusal(self) -> bool:
+        """Whether the watcher failed, and said why."""
+        problem = self.problem
+        return (
+            isinstance(problem, Exited) and (problem.status or 0) > 0 and bool(self.stderr.strip())
+        )
 
 
 class WatcherError(AssertionError):
@@ -50,3 +63,15 @@ class WatcherError(AssertionError):
     def __init__(self, verdict: Verdict) -> None:
         super().__init__(verdict)
         self.verdict = verdict
+
+
+@contextlib.contextmanager
+def skipping_a_refusal(what: str) -> Iterator[None]:
+    """Skip the case if a watcher that the enclosed code starts says that it will not."""
+    try:
+        yield
+    except WatcherError as error:
+        if not error.verdict.is_refusal:
+            raise
+        said = last_lines(error.verdict.stderr)
+        raise UnsupportedError(f"The watcher refuses {what}, as it may:\n{said}") from None

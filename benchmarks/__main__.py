@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import endurance, failing, suite, watcher
+from . import endurance, failing, mutants, suite, watcher
 from .common import build_plain_watcher
 
 _QUICK = {"suite": suite.plan_and_whole_run, "watcher": watcher.measure, "workload": suite.lockstep}
@@ -15,6 +15,7 @@ _LONG = {
     "mixes": failing.mixes,
     "known": failing.known_failures,
     "leaks": failing.leaks,
+    "mutants": mutants.measure,
     "million": endurance.million,
 }
 

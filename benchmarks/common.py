@@ -1,12 +1,16 @@
 """What the benchmarks share."""
 
-import contextlib
+import os
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
+
+from robot.api import ExecutionResult
 
 ROOT = Path(__file__).resolve().parent.parent
 SUITES = ROOT / "suites"
@@ -49,6 +53,15 @@ def peak_mib(command: Sequence[object], folder: Path) -> float:
     return int(subprocess.check_output(words, cwd=folder).split()[-1]) / 1024
 
 
+def failed_cases(command: Sequence[object], folder: Path) -> int:
+    """Run Robot, show why any case failed, and return how many did."""
+    failed = timed(command, folder, check=False).status
+    for case in ExecutionResult(folder / "output.xml").suite.all_tests if failed else ():
+        if case.failed:
+            print(f"{case.name}: {case.message}", file=sys.stderr)
+    return failed
+
+
 def robot(*arguments: object, **variables: object) -> list[object]:
     """Return a robot command. Each keyword argument is a variable."""
     options = [f"--variable={name}:{value}" for name, value in variables.items()]
@@ -63,11 +76,18 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     print()
 
 
-@contextlib.contextmanager
-def busy_cores(count: int) -> Iterator[None]:
-    """Keep that many cores busy."""
-    with contextlib.ExitStack() as stack:
-        for _ in range(count):
-            loop = ["setpriv", "--pdeathsig", "KILL", "sh", "-c", "while :; do :; done"]
-            stack.callback(stack.enter_context(subprocess.Popen(loop)).kill)
-        yield
+def alone_and_crowded(
+    run: Callable[[int, Path], int], count: int, folder: Path
+) -> Iterator[tuple[int, int, int]]:
+    """Make that many runs one at a time, and as many with two for each core at once.
+
+    Each gets its number and a folder. Yield how many ran at once, the count, and their sum.
+    """
+
+    def in_own_folder(number: int) -> int:
+        with tempfile.TemporaryDirectory(dir=folder) as own:
+            return run(number, Path(own))
+
+    for first, at_once in ((0, 1), (count, 2 * (os.cpu_count() or 1))):
+        with ThreadPoolExecutor(at_once) as pool:
+            yield at_once, count, sum(pool.map(in_own_folder, range(first, first + count)))

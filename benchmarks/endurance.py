@@ -1,15 +1,17 @@
 """Long runs: results by tag for three watchers, shuffled runs, and a million operations."""
 
+import itertools
 import os
-import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from robot.api import ExecutionResult
 
-from .common import PLAIN, ROOT, SUITES, busy_cores, robot, table, timed
+from .common import PLAIN, ROOT, SUITES, alone_and_crowded, failed_cases, robot, table, timed
 
 _SHUFFLES = 25
-_SEEDS, _OPERATIONS = 20, 25_000  # Each seed runs both workloads.
+_SEEDS, _OPERATIONS = 4, 20_000
+_SHARES = 3.75  # Of OPERATIONS, over the five workloads.
 
 
 def scorecard(folder: Path) -> None:
@@ -30,33 +32,26 @@ def scorecard(folder: Path) -> None:
 
 def steadiness(folder: Path) -> None:
     """Count failures in shuffled runs, on a quiet machine and on a busy one."""
-    rows = []
-    for load, busy in enumerate((0, os.cpu_count() or 1)):
-        seeds = range(load * _SHUFFLES, (load + 1) * _SHUFFLES)
-        with busy_cores(busy):
-            failed = sum(_failures(robot(f"--randomize=all:{n}", SUITES), folder) for n in seeds)
-        rows.append((busy, _SHUFFLES, failed))
-    table(["Busy loops", "Shuffled runs", "Failed cases"], rows)
+
+    def run(seed: int, own: Path) -> int:
+        return failed_cases(robot(f"--randomize=all:{seed}", SUITES), own)
+
+    table(["At once", "Shuffled runs", "Failed cases"], alone_and_crowded(run, _SHUFFLES, folder))
 
 
 def million(folder: Path) -> None:
-    """Count failures of the bundled watcher over many seeds on each filesystem."""
+    """Count failures of the bundled watcher in every generated workload, on each filesystem."""
 
-    def row(filesystem: str) -> tuple[object, ...]:
-        suite = SUITES / "workload/generated.robot"
-        failed = sum(
-            _failures(robot(suite, FILESYSTEM=filesystem, SEED=n, OPERATIONS=_OPERATIONS), folder)
-            for n in range(_SEEDS)
+    def row(at: int, filesystem: str) -> tuple[object, ...]:
+        (own := folder / filesystem).mkdir()
+        options = {"FILESYSTEM": filesystem, "OPERATIONS": _OPERATIONS}
+        commands = (
+            robot("--include", "generated", SUITES, SEED=seed, **options)
+            for seed in range(at * _SEEDS, (at + 1) * _SEEDS)
         )
-        return filesystem, _SEEDS, f"{_SEEDS * _OPERATIONS * 2:,}", failed
+        failed = sum(failed_cases(command, own) for command in commands)
+        return filesystem, _SEEDS, f"{_SEEDS * _OPERATIONS * _SHARES:,.0f}", failed
 
-    rows = map(row, ("ext4", "xfs", "btrfs", "tmpfs"))
-    table(["Filesystem", "Seeds", "Operations", "Failed cases"], rows)
-
-
-def _failures(command: list[object], folder: Path) -> int:
-    failed = timed(command, folder, check=False).status
-    for case in ExecutionResult(folder / "output.xml").suite.all_tests if failed else ():
-        if case.failed:
-            print(f"{case.name}: {case.message}", file=sys.stderr)
-    return failed
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        rows = pool.map(row, itertools.count(), ("ext4", "xfs", "btrfs", "tmpfs"))
+        table(["Filesystem", "Seeds", "Operations", "Failed cases"], rows)

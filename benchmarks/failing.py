@@ -15,7 +15,7 @@ from statistics import median
 
 from robot.api import ExecutionResult
 
-from .common import PLAIN, ROOT, SUITES, busy_cores, robot, table, timed
+from .common import PLAIN, ROOT, SUITES, alone_and_crowded, failed_cases, robot, table, timed
 
 _WATCHERS = ROOT / "tests/watchers"
 _FILTER = [sys.executable, "-S", str(_WATCHERS / "filter.py")]
@@ -53,12 +53,9 @@ def known_failures(folder: Path) -> None:
     """Count the green runs of plain_watcher.c with its own file of known failures."""
     timed(robot(SUITES, FA2JSON=folder / PLAIN), folder, check=False)
     known = shutil.copy(folder / "failures.txt", folder / "known.txt")
-    command, rows = robot(SUITES, FA2JSON=folder / PLAIN, KNOWN_FAILURES=known), []
-    for busy in (0, os.cpu_count() or 1):
-        with busy_cores(busy):
-            green = sum(not timed(command, folder, check=False).status for _ in range(_KNOWN_RUNS))
-        rows.append((busy, _KNOWN_RUNS, green))
-    table(["Busy loops", "Runs", "Green"], rows)
+    command = robot(SUITES, FA2JSON=folder / PLAIN, KNOWN_FAILURES=known)
+    rows = alone_and_crowded(lambda _, own: not failed_cases(command, own), _KNOWN_RUNS, folder)
+    table(["At once", "Runs", "Green"], rows)
 
 
 def leaks(folder: Path) -> None:

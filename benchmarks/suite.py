@@ -1,14 +1,17 @@
 """The speed of the suite, against the Node.js runner on the same C watcher."""
 
+import compileall
+import subprocess
 from pathlib import Path
 from statistics import median
 
 from robot.api import ExecutionResult
 
-from .common import BASELINES, PLAIN, SUITES, peak_mib, robot, table, timed
+from .common import BASELINES, PLAIN, ROOT, SUITES, peak_mib, robot, table, timed
 
 _RUNNER = ["node", BASELINES / "plan_runner.mjs"]
 _PLAN_OPERATIONS = 14
+_FIRST_RELEASE = "fa49259"
 
 
 def plan_and_whole_run(folder: Path) -> None:
@@ -24,8 +27,22 @@ def plan_and_whole_run(folder: Path) -> None:
     empty, plan, runner = times = [median(column) for column in zip(*rounds, strict=True)]
     rows = [(name, f"{seconds:.3f} s") for name, seconds in zip(commands, times, strict=True)]
     rows.append(("(plan - empty) / runner", f"{(plan - empty) / runner:.2f}x"))
-    whole = median(timed(robot(SUITES), folder).seconds for _ in range(3))
-    table(["Whole process", "Median"], [*rows, ("suites/, bundled watcher", f"{whole:.1f} s")])
+    table(["Whole process", "Median"], [*rows, *_whole_runs(folder)])
+
+
+def _whole_runs(folder: Path) -> list[tuple[str, str]]:
+    command = ["git", "-c", "safe.directory=*", "archive", "--prefix=first/", _FIRST_RELEASE]
+    archive = subprocess.check_output(command, cwd=ROOT)
+    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+    compileall.compile_dir(folder / "first", quiet=1)
+    both = SUITES, folder / "first/suites"
+    rounds = [[timed(robot(each), folder).seconds for each in both] for _ in range(3)]
+    now, first = map(median, zip(*rounds, strict=True))
+    return [
+        ("suites/, bundled watcher", f"{now:.1f} s"),
+        ("The same in release 0.1.0", f"{first:.1f} s"),
+        ("Now / then", f"{now / first:.1f}x"),
+    ]
 
 
 def lockstep(folder: Path) -> None:

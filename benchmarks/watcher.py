@@ -16,7 +16,7 @@ from statistics import median
 from Fa2jsonLibrary.system import processes
 from Fa2jsonLibrary.system.sandbox import Sandbox
 from Fa2jsonLibrary.volume.filesystems import filesystem_named
-from Fa2jsonLibrary.volume.volume import Volume
+from Fa2jsonLibrary.volume.volume import Mount, Volume
 
 from .backlogs import IN_A_WIDE_TREE, NEW_FILES, OTHERS, WIDE, Backlog
 from .common import PLAIN_UNLIMITED, ROOT, table
@@ -99,7 +99,7 @@ def _watching(command: list[str], backlog: Backlog, count: int) -> Iterator[_Too
         sandbox = stack.enter_context(contextlib.closing(Sandbox()))
         sandbox.make_folder()
         stack.callback(os.chdir, os.getcwd())
-        os.chdir(Volume(sandbox.folder, filesystem_named("ext4"), room, "mnt").mountpoint)
+        os.chdir(Volume(sandbox.folder, filesystem_named("ext4"), room, Mount()).mountpoint)
         backlog.prepare(count)
         yield _Tool(command, stack)
 

@@ -1,5 +1,6 @@
 import functools
 import os
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -20,6 +21,10 @@ set_hypothesis_home_dir(_HYPOTHESIS_HOME.name)
 def pytest_sessionstart():
     if os.geteuid() != 0:
         pytest.exit("These tests mount filesystems, and need root. Use `make unit`.", 1)
+    # nohup and a shell's & ignore these, and runs that are to be ended by them would inherit that.
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+        if signal.getsignal(number) is signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
     for name in (*VARIABLES, "SUDO_UID", "SUDO_GID", "SUDO_USER", "MAKEFLAGS"):
         os.environ.pop(name, None)
 

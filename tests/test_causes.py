@@ -16,7 +16,9 @@ from hypothesis import strategies as st
 from watching import mounted
 
 from Fa2jsonLibrary.checks.exact import joined
+from Fa2jsonLibrary.contract.events import Event
 from Fa2jsonLibrary.contract.lines import parse_line
+from Fa2jsonLibrary.contract.masks import bits_of
 from Fa2jsonLibrary.contract.problems import BreachError
 from Fa2jsonLibrary.reporting.causes import NEED_A_CIRCUMSTANCE, Circumstance, Fault, cause_name
 from Fa2jsonLibrary.reporting.listing import show_event
@@ -98,6 +100,8 @@ def assert_reproduces(watcher, example):
     events = [parse_line(line, mountpoint) for line in typist.lines]
     shown = [show_event(event, 60) for event in (*events, *joined(events))]
     assert said["expected"] not in shown
+    # Lines without a path cannot be joined, and whether the kernel merged them is a matter of time.
+    shown += [show_event(Event(bit, ())) for e in events if not e.paths for bit in bits_of(e.mask)]
     assert said["received"] in [*shown, "no such line"], (example, shown)
 
 

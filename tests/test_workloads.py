@@ -10,23 +10,27 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from Fa2jsonLibrary.reporting.robot_file import robot_file
-from Fa2jsonLibrary.workload import cuts, generator
+from Fa2jsonLibrary.volume.operations import CLOSE_FILE
+from Fa2jsonLibrary.workload import cuts, drawing, generator
 from Fa2jsonLibrary.workload.model import Model
 
 GENERATED = SUITES / "workload/generated.robot"
 seeds = st.integers(0, 10**9)
+generators = st.sampled_from(
+    [generator.lockstep, generator.backlog, generator.processes, generator.races]
+)
 
 
 def tree_after(history):
     model = Model()
     for step in history:
         assert model.apply(step) is not None
-        assert len(model.entries) <= generator.MOST_ENTRIES + 1
+        assert len(model.entries) <= drawing.MOST_ENTRIES + 1
     return model
 
 
 @settings(max_examples=15)
-@given(seeds, st.sampled_from([generator.lockstep, generator.backlog]), st.integers(1, 600))
+@given(seeds, generators, st.integers(1, 600))
 def test_history_is_valid_bounded_repeatable_and_as_long_as_asked(seed, generate, count):
     history = list(generate(seed, count))
     assert not tree_after(history).opener
@@ -35,9 +39,9 @@ def test_history_is_valid_bounded_repeatable_and_as_long_as_asked(seed, generate
 
 
 @settings(max_examples=15)
-@given(seeds, st.sets(st.integers(0, 200)))
-def test_any_part_of_a_history_is_valid_and_the_whole_is_unchanged(seed, kept):
-    history = list(generator.backlog(seed, 150))
+@given(seeds, generators, st.sets(st.integers(0, 200)))
+def test_any_part_of_a_history_is_valid_and_the_whole_is_unchanged(seed, generate, kept):
+    history = list(generate(seed, 150))
     tree_after(cuts.keeping(history, kept))
     assert cuts.keeping(history, range(len(history))) == history
 
@@ -53,13 +57,14 @@ def test_construction_makes_the_same_tree(seed):
 def test_default_history_uses_every_operation_and_goes_deep():
     history = list(generator.lockstep(1, 2000))
     used = collections.Counter(step.operation for step in history)
-    assert min(used[operation] for operation in generator.WEIGHTS) >= 30
+    assert min(used[operation] for operation in drawing.WEIGHTS) >= 30
     assert max(path.count("/") for step in history for path in step.paths) >= 8
 
 
-def test_script_of_a_long_history_with_awkward_names_passes(robot):
+@pytest.mark.parametrize("generate", [generator.backlog, generator.processes])
+def test_script_of_a_long_history_with_awkward_names_passes(robot, generate):
     path = robot.folder / "history.robot"
-    path.write_text(robot_file(list(generator.backlog(3, 1500)), "Summary.", "tmpfs"))
+    path.write_text(robot_file(list(generate(3, 1500)), "Summary.", "tmpfs"))
     robot(path).assert_passed(1)
 
 
@@ -71,6 +76,8 @@ def test_script_of_a_long_history_with_awkward_names_passes(robot):
         ("sixth-rename-of-a-directory", "lockstep", 8),
         ("write-hoisted-over-a-rename", "backlog", 5),
         ("composed", "lockstep", 1),
+        ("repeats-in-a-read-dropped", "processes", 6),
+        ("deleted-suffix-added", "processes", 4),
     ],
 )
 def test_failure_is_shrunk_to_a_file_that_tells_the_watchers_apart(robot, plain, fault, tag, most):
@@ -121,10 +128,36 @@ def test_random_seed_is_logged_and_output_does_not_grow_with_the_count(robot):
     sizes, chosen = [], set()
     for count in (10, 5000):
         result = robot(GENERATED, SEED="random", OPERATIONS=count, FILESYSTEM="tmpfs")
-        result.assert_passed(2)
+        result.assert_passed(4)
         seed = result.suite.metadata["Seed"].strip("`")
         assert f"Seed {seed}, " in (robot.folder / "output.xml").read_text()
         sizes.append((robot.folder / "output.xml").stat().st_size)
         chosen.add(seed)
     assert len(chosen) == 2
     assert abs(sizes[0] - sizes[1]) < 500
+
+
+def test_default_history_of_several_processes_closes_files_that_have_moved_or_gone():
+    model, moved, gone = Model(), 0, 0
+    for step in generator.processes(1, 1000):
+        if step.operation is CLOSE_FILE and (held := model.held[model.held.key(step)]).is_written:
+            moved, gone = moved + (held.path != step.paths[0]), gone + (not held.has_name)
+        model.apply(step)
+    assert min(moved, gone) >= 5
+
+
+@pytest.mark.parametrize("surroundings", ["odd-mount", "Old Tree"])
+def test_right_watcher_passes_in_other_surroundings(robot, surroundings):
+    selection = "-i", "plan", "-i", "write", "-i", "rename", "-i", "generated", SUITES
+    robot(*selection, SURROUNDINGS=surroundings, OPERATIONS=40).assert_passed()
+
+
+@pytest.mark.parametrize(
+    ("surroundings", "fault"),
+    [("odd-mount", "noexec-mounts-ignored"), ("old-tree", "trips-on-an-old-symlink")],
+)
+def test_surroundings_reach_the_cases_and_the_generator(robot, surroundings, fault):
+    for selection in (("--test", "Dangling Symlink"), ("--include", "lockstep")):
+        options = {"FA2JSON": filtered(fault), "OPERATIONS": 100, "SHRINK_TIME": "1ms"}
+        robot(*selection, SUITES, **options).assert_passed(1)
+        assert robot(*selection, SUITES, SURROUNDINGS=surroundings, **options).failures

@@ -12,7 +12,7 @@ from harness import ROOT, eventually
 
 from Fa2jsonLibrary.system.sandbox import Sandbox
 from Fa2jsonLibrary.volume.filesystems import filesystem_named
-from Fa2jsonLibrary.volume.volume import Volume
+from Fa2jsonLibrary.volume.volume import Mount, Volume
 
 COMMAND = [sys.executable, "-m", "fa2json"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
@@ -33,7 +33,9 @@ def mounted(filesystem="tmpfs", files=2000, name="m n\\t"):
     before, sandbox = os.getcwd(), Sandbox()
     try:
         sandbox.make_folder()
-        mountpoint = Volume(sandbox.folder, filesystem_named(filesystem), files, name).mountpoint
+        mountpoint = Volume(
+            sandbox.folder, filesystem_named(filesystem), files, Mount(name)
+        ).mountpoint
         os.chdir(mountpoint)
         yield mountpoint
     finally:

@@ -13,6 +13,8 @@ def check_writers(
     """Find each writer's events once each, in that writer's order, and no others."""
     if loss_excused:
         writers = [[event._replace(optional=True) for event in writer] for writer in writers]
+    if len(writers) == 1 and not loss_excused:
+        return check_exact(writers[0], events, merging=False)
     everything = [event for writer in writers for event in writer]
     if mismatch := check_exact(everything, events, merging=False, any_order=True):
         return mismatch

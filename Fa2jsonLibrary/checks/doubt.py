@@ -31,7 +31,9 @@ def may_arise(events: Sequence[Event], steps: Sequence[Step], *, old_tree: bool)
     for renames in (events, [Event(RENAME, paths) for paths in moves]):
         if _Follower(renames, steps).has_round_trip:
             return True
-    unplaced = any(mask & CONTRACT_BITS and not (paths and all(paths)) for mask, paths, _ in events)
+    unplaced = any(
+        mask & CONTRACT_BITS and not (paths and all(paths)) for mask, paths, *_ in events
+    )
     return old_tree and unplaced and (len(moves) > 1 or _renames_several_directories(events))
 
 
@@ -73,7 +75,7 @@ class _Follower:
             if step.operation.effect in _MOVES:
                 self._effects[step.paths].append(step.operation.effect)
         self._second_half = -1
-        for at, (mask, paths, _) in enumerate(events):
+        for at, (mask, paths, *_) in enumerate(events):
             if paths and all(paths):
                 self._follow(at, mask, paths)
 

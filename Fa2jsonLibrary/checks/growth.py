@@ -26,8 +26,10 @@ class Scale(NamedTuple):
 
 
 _MEMORY = Scale(Resource.MEMORY, False, 200, 3200, 16_000, 8, 1000, 8 << 20, 80_000)
+_DESCRIPTORS = Scale(Resource.DESCRIPTORS, False, 100, 1000, 16_000, 0, 0.01, 0, 0)
 SCALES = {
-    Resource.DESCRIPTORS: [Scale(Resource.DESCRIPTORS, False, 100, 1000, 16_000, 0, 0.01, 0, 0)],
+    Resource.DESCRIPTORS: [_DESCRIPTORS],
+    Resource.THREADS: [_DESCRIPTORS._replace(resource=Resource.THREADS)],
     # Short paths show a small leak, as they hardly fragment a heap. With long ones a kept event
     # costs kilobytes, which shows even through the warm-up of a garbage collector.
     Resource.MEMORY: [_MEMORY, _MEMORY._replace(long_paths=True, no_growth=400)],

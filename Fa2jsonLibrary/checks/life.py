@@ -1,8 +1,10 @@
-"""Checks of how the watcher's processes end."""
+"""Checks of how the watcher's processes end, and of when they should."""
 
 import os
+import time
 
-from ..contract.problems import NotRefused, StillRunning
+from ..contract.events import admits_loss
+from ..contract.problems import BreachError, Deaf, Exited, NotRefused, StillRunning
 from ..system.spawner import Process, Spawner
 from ..volume.markers import Markers
 from ..watcher.deadline import Awaited
@@ -25,6 +27,28 @@ def check_exit_without_reader(watcher: Watcher, markers: Markers) -> StillRunnin
             markers.remove_all()
         markers.make()
     return None
+
+
+def check_notice(watcher: Watcher, markers: Markers, stderr_before: int) -> Deaf | None:
+    """What it watched has been replaced. It must hear the new one, admit a loss, or end aloud."""
+    output, deadline = watcher.output, time.monotonic() + watcher.timeout
+
+    def has_noticed() -> bool:
+        return output.marker_at is not None or admits_loss(output.events)
+
+    try:
+        while time.monotonic() < deadline:
+            if len(markers) > _MOST_NOISE:
+                markers.remove_all()
+            output.awaited.add(markers.make())
+            if watcher.wait_until(has_noticed, _NOISE_INTERVAL):
+                return None
+    except BreachError as breach:
+        if not isinstance(breach.problem, Exited):
+            raise
+        if watcher.process.written_since(stderr_before).strip():
+            return None
+    return Deaf(watcher.process.status, watcher.timeout)
 
 
 def run_with(spawner: Spawner, subject: Subject, arguments: list[str], seconds: float) -> Process:

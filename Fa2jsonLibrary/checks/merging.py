@@ -11,8 +11,10 @@ from typing import NamedTuple
 from ..contract.events import Expected, Paths, Target, is_below, may_start_exchange, moved
 from ..contract.masks import ATTRIB, DELETE, ONDIR, RENAME, FurtherBit, bits_of
 
-# By merge key, spelt with the paths of the moment: the targets of the events that are queued.
-_Queue = dict[Target, frozenset[Target]]
+# By merge key, spelt with the paths of the moment: the events that are queued, each as its
+# process and its target.
+_Queued = frozenset[tuple[object, Target]]
+_Queue = dict[Target, _Queued]
 
 _MOVED_FROM, _MOVED_TO, _MOVE_SELF = (
     bit.value for bit in (FurtherBit.MOVED_FROM, FurtherBit.MOVED_TO, FurtherBit.MOVE_SELF)
@@ -32,24 +34,24 @@ class Fact(NamedTuple):
 def facts_of(expected: Sequence[Expected], *, merging: bool) -> list[Fact]:
     """Split expected events into facts, in order.
 
-    Without ``merging``, a bit may still join an earlier event of its path, as the contract lets
-    a watcher do, but it may not vanish into one that has it already.
+    Without ``merging``, each event is taken to have a process of its own. A bit may still join
+    another process's event of its path, as the contract lets a watcher do, but it may not vanish
+    into one that has it already.
     """
     facts = []
     seen: set[tuple[int, Target]] = set()
-    nothing: frozenset[Target] = frozenset()
+    nothing: _Queued = frozenset()
     queued: _Queue = {}
     for position, event in enumerate(expected):
-        ondir = event.mask & ONDIR
+        ondir, process = event.mask & ONDIR, event.process if merging else position
         for bit, paths, optional in _bits(event):
             target = key = ondir, paths
             if ondir and bit in (ATTRIB, _MOVE_SELF):
                 key = ondir, (f"{paths[0]}/.",)
-            earlier = queued.get(key, nothing)
-            queued[key] = earlier | {target}
-            if not merging:
-                earlier = nothing if (bit, target) in seen else earlier & {target}
-                seen.add((bit, target))
+            waiting, joinable = queued.get(key, nothing), None if (bit, target) in seen else target
+            earlier = frozenset(each for by, each in waiting if by == process or each == joinable)
+            queued[key] = waiting | {(process, target)}
+            seen.add((bit, target))
             facts.append(Fact(position, bit, target, earlier, optional))
             if ondir and bit == DELETE:
                 _take_below(queued, paths[0])
@@ -60,7 +62,7 @@ def facts_of(expected: Sequence[Expected], *, merging: bool) -> list[Fact]:
 
 
 def _bits(event: Expected) -> Iterator[tuple[int, Paths, bool]]:
-    mask, paths, optional = event
+    mask, paths, optional, _ = event
     yield from ((bit, paths, optional) for bit in bits_of(mask))
     if mask & RENAME:
         # A watcher that asks for these has more events for later ones to merge into.

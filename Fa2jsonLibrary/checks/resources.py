@@ -1,9 +1,10 @@
-"""Checks of the watcher's CPU time, descriptors and memory, summed over all its processes."""
+"""Checks of the watcher's CPU time and of what it holds, summed over all its processes."""
 
 import time
 from collections.abc import Callable
 
-from ..contract.problems import Busy, Chatter, Curve, Leak, Resource
+from ..contract.events import is_below
+from ..contract.problems import Busy, Chatter, Curve, HoldsDeleted, Leak, Resource
 from ..system import processes
 from ..watcher.process import Watcher
 from .growth import Scale, is_leak
@@ -11,8 +12,11 @@ from .growth import Scale, is_leak
 _IDLE_WINDOW = 0.2
 _MOST_IDLE_CPU = 0.05
 _DEADLINES_TO_LEVEL_OFF = 3  # For a watcher too slow to do the most cycles.
-_GAUGES = {
+_DELETED = " (deleted)"
+_RECHECK = 0.01
+_GAUGES: dict[Resource, Callable[[int], int]] = {
     Resource.DESCRIPTORS: processes.open_descriptors,
+    Resource.THREADS: lambda pid: len(processes.threads([pid])),
     Resource.MEMORY: processes.private_memory,
 }
 
@@ -30,6 +34,21 @@ def check_idle(watcher: Watcher) -> Busy | Chatter | None:
             return None
         if time.monotonic() > deadline:
             return Chatter(events[lines:]) if len(events) > lines else Busy(share, _MOST_IDLE_CPU)
+
+
+def check_deleted_files(watcher: Watcher) -> HoldsDeleted | None:
+    """Before the deadline, it must have let go of every deleted file of the volume."""
+    mountpoint = watcher.launch.mountpoint
+
+    def held() -> list[str]:
+        paths = {path for pid in watcher.family() for path in processes.open_paths(pid)}
+        gone = (path for path in paths if is_below(path, mountpoint) and path.endswith(_DELETED))
+        return sorted(path[len(mountpoint) : -len(_DELETED)] for path in gone)
+
+    deadline = time.monotonic() + watcher.timeout
+    while (paths := held()) and time.monotonic() < deadline:
+        watcher.wait_until(lambda: False, _RECHECK)
+    return HoldsDeleted(paths) if paths else None
 
 
 def check_growth(watcher: Watcher, scale: Scale, churn: Callable[[int], None]) -> Leak | Curve:

@@ -33,6 +33,7 @@ class Expected(NamedTuple):
     mask: int
     paths: Paths
     optional: bool = False
+    process: str = ""  # The helper that causes it. Only the events of one process merge.
 
 
 AnyEvent = Event | Expected
@@ -71,7 +72,7 @@ def moved(path: str, old: str, new: str) -> str:
     return new + path[len(old) :] if is_below(path, old) else path
 
 
-def expectation(mask: int, paths: Paths, *, optional: bool = False) -> Expected:
+def expectation(mask: int, paths: Paths, *, optional: bool = False, process: str = "") -> Expected:
     """Build an expectation from a case's words, refusing one that nothing could meet."""
     if mask & RENAME and mask & CONTRACT_BITS != RENAME:
         raise SetupError("RENAME is an event of its own: it shares a mask only with ONDIR.")
@@ -79,4 +80,4 @@ def expectation(mask: int, paths: Paths, *, optional: bool = False) -> Expected:
         needs = "two paths, old and new" if mask & RENAME else "one path, its name"
         raise SetupError(f"{mask_names(mask)} takes {needs}.")
     cleaned = (path if path.startswith(GLOB) else clean_path(path) for path in paths)
-    return Expected(int(mask), tuple(cleaned), optional)
+    return Expected(int(mask), tuple(cleaned), optional, process)

@@ -96,6 +96,14 @@ class HeldBack(Problem):
     seconds: float
 
 
+@dataclass(frozen=True)
+class Starved(Problem):
+    """An event came only once others had stopped."""
+
+    expected: Expected
+    seconds: float
+
+
 class Flaw(enum.Enum):
     """What can be wrong with a line. The braces stand for a detail."""
 
@@ -166,6 +174,22 @@ class NotRefused(Problem):
 
     status: int | None
     seconds: float
+    could_watch: bool = False  # Events would have done as well.
+
+
+@dataclass(frozen=True)
+class Deaf(Problem):
+    """What it watched was replaced, and it gave no sign of that. With a status, it ended."""
+
+    status: int | None
+    seconds: float
+
+
+@dataclass(frozen=True)
+class HoldsDeleted(Problem):
+    """It keeps these deleted files open or mapped, so their space is not freed."""
+
+    paths: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -187,6 +211,7 @@ class Resource(enum.Enum):
     """What can leak."""
 
     DESCRIPTORS = "descriptors"
+    THREADS = "threads and processes"
     MEMORY = "bytes of memory"
 
 

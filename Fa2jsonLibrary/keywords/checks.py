@@ -21,6 +21,7 @@ class MaskOrPath:
     path: str = ""
     mask: int = 0
     optional: bool = False
+    process: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,13 @@ class ReportedEvent:
 
 
 def parse_word(word: str) -> MaskOrPath:
-    """A path, which starts with ``/`` or ``glob:``, or a mask, perhaps after ``optional``."""
+    """A path, which starts with ``/`` or ``glob:``, or a mask: ``optional MASK by PROCESS``."""
     if word.startswith(("/", GLOB)):
         return MaskOrPath(path=word)
-    flags = word.strip().upper()
-    return MaskOrPath(
-        "", parse_mask(flags.removeprefix("OPTIONAL ")), flags.startswith("OPTIONAL ")
-    )
+    text, _, process = word.strip().partition(" by ")
+    flags = text.upper()
+    mask = parse_mask(flags.removeprefix("OPTIONAL "))
+    return MaskOrPath("", mask, flags.startswith("OPTIONAL "), process)
 
 
 class CheckKeywords:
@@ -95,6 +96,7 @@ class CheckKeywords:
         repeated event fails, and so does a wrong bit. What the contract leaves free passes, and
         so does what the kernel's merging of one process's events can do. With ``merging=False``,
         for events that each come from a process of their own, none may vanish into an earlier one.
+        Where only some share a process, name it after the mask, as in ``ATTRIB by cleaner``.
 
         | Begin Batch
         | Make File    /draft
@@ -115,7 +117,8 @@ class CheckKeywords:
             else:
                 groups.append((word, []))
         expected = [
-            expectation(word.mask, tuple(paths), optional=word.optional) for word, paths in groups
+            expectation(word.mask, tuple(paths), optional=word.optional, process=word.process)
+            for word, paths in groups
         ]
         self._context.session.judge(self._context.batch.check_exact(expected, merging=merging))
 

@@ -5,11 +5,11 @@ from robotlibcore import keyword
 
 from ..checks import resources
 from ..checks.growth import SCALES
-from ..contract.problems import Leak, Resource
+from ..contract.problems import Curve, Leak, Resource
 from ..errors import SetupError
 from ..reporting.message import describe_curve
 from ..volume import operations
-from ..workload import bulk
+from ..workload import bulk, traffic, visits
 from ..workload.churn import Churn, Churner
 from .context import Context
 
@@ -40,6 +40,29 @@ class LoadKeywords:
         | Every File Should Be Reported
         """
         bulk.make_files_concurrently(self._context.session, directories, count)
+        self._context.log_batch()
+
+    @keyword
+    def change_many_files(self, directory: str, count: int, change: bulk.Change) -> None:
+        """Do the same to each file that `Make Many Files` made with no ``name_length``.
+
+        | Make Many Files      /    500
+        | Change Many Files    /    500    rename
+        | Every File Should Be Reported
+        """
+        bulk.change_files(self._context.session, directory, count, change)
+        self._context.log_batch()
+
+    @keyword
+    def fill_old_directories(self, count: int) -> None:
+        """Make ``count`` directories, restart the watcher, and create an entry in each.
+
+        The case is skipped if the watcher refuses to start on so many, with a message.
+
+        | Fill Old Directories    500
+        | Every File Should Be Reported
+        """
+        bulk.fill_old_directories(self._context.session, count)
         self._context.log_batch()
 
     @keyword
@@ -82,6 +105,44 @@ class LoadKeywords:
             session.judge(resources.check_idle(session.watcher))
 
     @keyword
+    def lines_should_arrive_amid_traffic(self) -> None:
+        """Cause an event every millisecond, and check that a new file is reported meanwhile.
+
+        | Lines Should Arrive Amid Traffic
+        """
+        traffic.check_line_arrives(self._context.session)
+
+    @keyword
+    def deleted_files_should_be_released(self) -> None:
+        """Check that the watcher has no deleted file open or mapped, which would keep its space.
+
+        | Make File      /file    text
+        | Delete File    /file
+        | Deleted Files Should Be Released
+        """
+        session, _ = self._context.session, self._context.batch
+        with session.judging():
+            session.judge(resources.check_deleted_files(session.watcher))
+
+    @keyword
+    def threads_should_level_off(self, churn: Churn) -> None:
+        """Like `Descriptors Should Level Off`, for threads and processes, dead ones too.
+
+        | Threads Should Level Off    files
+        """
+        self._check_growth(Resource.THREADS, churn)
+
+    @keyword
+    def descriptors_should_level_off_over_old_directories(self, parent: str) -> None:
+        """Fill ``parent`` with directories, restart the watcher, and cause an event in each.
+
+        The session needs room for 35,000 files, which it takes to tell a leak from a large cache.
+
+        | Descriptors Should Level Off Over Old Directories    /
+        """
+        self._judge_growth(visits.check_descriptors(self._context.session, parent))
+
+    @keyword
     def descriptors_should_level_off(self, churn: Churn) -> None:
         """Repeat cycles of operations, and check that the watcher's descriptors stop growing.
 
@@ -109,7 +170,10 @@ class LoadKeywords:
             with session.doing(operations.CHURN().with_values(churn.name, maker)):
                 churner = Churner(session, churn, long_paths=scale.long_paths)
                 outcome = resources.check_growth(session.watcher, scale, churner)
-            if isinstance(outcome, Leak):
-                session.judge(outcome)
-            else:
-                logger.info(f"No leak: it went {describe_curve(outcome)}.")
+            self._judge_growth(outcome)
+
+    def _judge_growth(self, outcome: Leak | Curve) -> None:
+        if isinstance(outcome, Leak):
+            self._context.session.judge(outcome)
+        else:
+            logger.info(f"No leak: it went {describe_curve(outcome)}.")

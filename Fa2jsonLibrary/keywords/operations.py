@@ -141,6 +141,15 @@ class OperationKeywords:
         self._take(operations.SET_TIMES[times](path))
 
     @keyword
+    def set_date(self, path: str, seconds: int) -> None:
+        """Set both times to that many seconds after 1970. The kernel reports ``ATTRIB``.
+
+        | Make File    /file
+        | Set Date     /file    0
+        """
+        self._take(operations.SET_DATE(path).with_values(seconds))
+
+    @keyword
     def set_extended_attribute(self, path: str, name: str) -> None:
         """Set an attribute. The kernel reports ``ATTRIB``.
 

@@ -11,7 +11,8 @@ from ..errors import SetupError
 from ..text import counted, quoted
 from ..volume import operations
 from ..volume.steps import Effect, Step
-from ..workload import generator, races
+from ..workload import races, start_races
+from ..workload.drawing import WEIGHTS
 from .context import Context
 
 
@@ -49,6 +50,24 @@ class RaceKeywords:
             raise SetupError("Give one operation before AGAINST.")
         count = races.check_every_interleaving(self._context.session, first[0], seconds)
         logger.info(f"Checked {counted(count, 'interleaving')}.")
+
+    @keyword
+    def check_every_start(self, *words: str) -> None:
+        """Start the watcher again and again, and change the tree after each of its looks at it.
+
+        The operations are as for `Check Every Interleaving`, with ``AND`` between them. Each start
+        finds the tree that the case has made. The watcher must come up, and then report a new file
+        in every directory under its right path. What it says of the change itself is not judged.
+
+        A look is a call that lists, opens, examines or marks. They count from its first mark or
+        its first listing of the volume until it waits, but at most 40 do.
+
+        | Make Directory    /inbox
+        | Check Every Start    Rename    /inbox    /archive    AND    Make Directory    /inbox
+        """
+        change = [_step(each) for each in _split(words, "AND")]
+        count = start_races.check_every_start(self._context.session, change)
+        logger.info(f"Checked {counted(count, 'start')}.")
 
     @keyword
     def hold_watcher(self) -> None:
@@ -91,9 +110,9 @@ def _split(words: tuple[str, ...], separator: str) -> list[tuple[str, ...]]:
 
 def _step(words: tuple[str, ...]) -> Step:
     name, *paths = words or ("",)
-    by_keyword = {operation.keyword.lower(): operation for operation in generator.WEIGHTS}
+    by_keyword = {operation.keyword.lower(): operation for operation in WEIGHTS}
     if not (operation := by_keyword.get(name.lower())):
-        known = ", ".join(each.keyword for each in generator.WEIGHTS)
+        known = ", ".join(each.keyword for each in WEIGHTS)
         raise SetupError(f"{quoted(name)} is not an operation that can be raced: {known}.")
     count = 2 if operation.effect in (Effect.LINKS, Effect.RENAMES, Effect.EXCHANGES) else 1
     if len(paths) != count:

@@ -1,22 +1,21 @@
 """Keywords that control the watcher's process."""
 
 import os
-import signal
 
 from robotlibcore import keyword
 
-from ..checks import life
-from ..contract.problems import Exited, Problem
+from ..contract.problems import Exited
 from ..errors import SetupError, UnsupportedError
 from ..reporting.message import message
 from ..text import quoted
 from ..verdict import WatcherError
 from ..volume import operations
+from ..volume.volume import Mount
 from .context import Context
 
 
 class WatcherKeywords:
-    """Pause, restart and signal the watcher. Each covers a wrapper script's children too."""
+    """Pause and restart the watcher. Each covers a wrapper script's children too."""
 
     def __init__(self, context: Context) -> None:
         self._context, self._take = context, context.take
@@ -109,14 +108,17 @@ class WatcherKeywords:
             raise
 
     @keyword
-    def remount_volume(self, folder_name: str) -> None:
+    def remount_volume(self, folder_name: str = "mnt", options: str = "") -> None:
         """Start again with an empty volume, whose mountpoint has that last component.
 
+        ``options`` are those of ``mount -o``.
+
         | Remount Volume    my disk
+        | Remount Volume    options=noatime,noexec
         """
         if "/" in folder_name or folder_name in ("", ".", ".."):
             raise SetupError(f"{quoted(folder_name)} is not the name of a folder.")
-        self._context.session.remount(folder_name)
+        self._context.session.remount(Mount(folder_name, options))
 
     @keyword
     def get_mountpoint(self) -> str:
@@ -126,52 +128,6 @@ class WatcherKeywords:
         | Restart Watcher    ${mountpoint}/
         """
         return self._context.session.volume.mountpoint
-
-    @keyword
-    def watcher_should_exit_on_signal(self, name: str) -> None:
-        """Signal the watcher's processes, and check that they end and that none crashes.
-
-        For ``INT`` only the command itself must end, since a shell makes background jobs ignore it.
-
-        | Watcher Should Exit On Signal    TERM
-        """
-        short = name.strip().upper().removeprefix("SIG")
-        if not (number := signal.Signals.__members__.get(f"SIG{short}")):
-            raise SetupError(f"{quoted(name)} is not the name of a signal, such as TERM or INT.")
-        session = self._context.session
-        session.note(operations.SIGNAL().with_values(short))
-        self._judge_its_end(session.watcher.end_with(number))
-
-    @keyword
-    def watcher_should_exit_when_its_reader_leaves(self) -> None:
-        """Close the watcher's output, keep causing events, and check that all its processes end.
-
-        | Watcher Should Exit When Its Reader Leaves
-        """
-        session = self._context.session
-        session.note(operations.CLOSE_OUTPUT())
-        self._judge_its_end(life.check_exit_without_reader(session.watcher, session.volume.markers))
-
-    @keyword
-    def watcher_should_refuse(self, *arguments: str) -> None:
-        """Run the watcher's command with these arguments, and check that it fails and says why.
-
-        The arguments are mapped as for `Run Tool`.
-
-        | Watcher Should Refuse    /missing
-        """
-        session = self._context.session
-        subject, timeout = session.settings.subject, session.settings.timeout
-        mapped = [session.volume.tool_argument(argument) for argument in arguments]
-        session.note(operations.START(*arguments).with_values(*subject.command, *mapped))
-        process = life.run_with(session.sandbox.tools, subject, mapped, timeout)
-        session.judge(life.check_refusal(process, timeout))
-
-    def _judge_its_end(self, problem: Problem | None) -> None:
-        try:
-            self._context.session.judge(problem)
-        finally:
-            self._context.session.kill_watcher()
 
     def _skip_unless_it_starts_in(self, folder: str) -> None:
         try:

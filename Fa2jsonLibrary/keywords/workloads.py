@@ -15,7 +15,7 @@ from ..reporting.robot_file import robot_file
 from ..reporting.symptoms import symptom_of
 from ..verdict import Verdict, WatcherError, WorkloadFailure
 from ..volume.steps import Step
-from ..workload import generator
+from ..workload import generator, stress
 from ..workload.model import History
 from ..workload.player import play
 from ..workload.shrinker import Shrinker
@@ -61,6 +61,31 @@ class WorkloadKeywords:
         | Race Workload Should Pass
         """
         self._run("races", generator.races, share=4)
+
+    @keyword
+    def workload_of_several_processes_should_pass(self) -> None:
+        """Like `Backlog Workload Should Pass`, but three processes take turns.
+
+        Only the events of one process may merge. Files stay open across operations, and entries
+        get odd types, times, sizes and modes. It has half of ``${OPERATIONS}``.
+
+        | Workload Of Several Processes Should Pass
+        """
+        self._run("processes", generator.processes, share=2)
+
+    @keyword
+    def free_running_workload_should_pass(self) -> None:
+        """Have four processes work at full speed, each in an old tree, while the watcher runs.
+
+        They share ``${OPERATIONS}``, in rounds of at most 2,000. Each writer's events must come in
+        its own order, and all together must explain the tree. A failure is not shrunk, as it
+        depends on timing.
+
+        | Free Running Workload Should Pass
+        """
+        settings = self._context.run.variables.workloads()
+        logger.info(f"Seed {settings.seed}, {settings.operations:,} operations.")
+        stress.run(self._context.session, settings.seed, settings.operations)
 
     def _run(
         self, name: str, generate: Callable[[int, int], Iterator[Step]], share: int = 1

@@ -14,6 +14,7 @@ from ..errors import SetupError, UnsupportedError
 from ..session import LONGEST_HISTORY, Session
 from ..verdict import Verdict, WatcherError
 from ..volume import operations
+from ..volume.operations import ADVANCE
 from ..workload.model import predict
 from .causes import NEED_A_CIRCUMSTANCE, Circumstance, Fault, cause_name
 from .symptoms import Symptom, symptom_of
@@ -22,6 +23,7 @@ from .wrong_paths import has_odd_launch
 
 _UNCLEAR = (*NEED_A_CIRCUMSTANCE, *VAGUE)
 _MANY_STEPS = 100
+_MANY_LOST = 100  # Fewer are more likely lost to the burst than to the size of the tree.
 
 
 class Diagnosis(NamedTuple):
@@ -43,6 +45,8 @@ class Doctor:
         symptom = symptom_of(verdict)
         if not session or verdict.at_start:
             return Diagnosis(_cause_without_trials(symptom, verdict), verdict)
+        if operations.START_HELD() in verdict.steps:  # The same start has passed with no race.
+            return Diagnosis(cause_name(Fault.RACE_AT_START), verdict)
         if found := self._by_plain_trials(symptom, verdict, session):
             return found
         found = self._by_further_trials(symptom, verdict, session)
@@ -56,11 +60,13 @@ class Doctor:
 
     def _needs_the_race(self, verdict: Verdict, session: Session) -> bool:
         """Return whether the watcher ran in mid-batch, and is right if it merely lags instead."""
-        if not any(step.operation is operations.ADVANCE for step in verdict.steps):
+        if not any(step.operation in (ADVANCE, operations.WORK_FREELY) for step in verdict.steps):
             return False
-        lagging = tuple(
-            step for step in verdict.history if step.operation is not operations.ADVANCE
-        )
+        paused = {
+            operations.BEGIN_BATCH(): operations.PAUSE(),
+            operations.END_BATCH(): operations.RESUME(),
+        }
+        lagging = tuple(paused.get(s, s) for s in verdict.history if s.operation is not ADVANCE)
         return not self._try(lagging, session)
 
     def _by_plain_trials(
@@ -138,16 +144,22 @@ def _cause_without_trials(symptom: Symptom, verdict: Verdict) -> str:
             return cause_name(Fault.LOST, Circumstance.AFTER_EARLIER_EVENTS)
     if symptom.fault not in NEED_A_CIRCUMSTANCE:
         return cause_name(symptom.fault)
-    done = {step.operation for step in verdict.steps}
-    if done & set(operations.BULK):
-        return cause_name(symptom.fault, Circumstance.IN_BURST)
-    # After so many events, a pause is the lesser circumstance.
-    if len(verdict.history) >= _MANY_STEPS:
-        return cause_name(symptom.fault, Circumstance.AFTER_EARLIER_EVENTS)
-    late = done & {operations.PAUSE, operations.HOLD}
-    return cause_name(
-        symptom.fault, Circumstance.IN_BACKLOG if late else Circumstance.AFTER_EARLIER_EVENTS
+    return cause_name(symptom.fault, _likeliest_circumstance(verdict))
+
+
+def _likeliest_circumstance(verdict: Verdict) -> Circumstance:
+    done, problem = {step.operation for step in verdict.steps}, verdict.problem
+    few_lost = isinstance(problem, Mismatch) and len(problem.missing) < _MANY_LOST
+    tests = (
+        (verdict.on_odd_mount, Circumstance.ON_UNUSUAL_MOUNTS),
+        (operations.START in done, Circumstance.AT_START),
+        (operations.FILL_OLD_DIRECTORIES in done and not few_lost, Circumstance.IN_A_LARGE_TREE),
+        (done & {*operations.BULK}, Circumstance.IN_BURST),
+        # After so many events, a pause is the lesser circumstance.
+        (len(verdict.history) >= _MANY_STEPS, Circumstance.AFTER_EARLIER_EVENTS),
+        (done & {operations.PAUSE, operations.HOLD}, Circumstance.IN_BACKLOG),
     )
+    return next((each for applies, each in tests if applies), Circumstance.AFTER_EARLIER_EVENTS)
 
 
 def _repeats(verdict: Verdict, session: Session) -> bool:

@@ -25,7 +25,7 @@ def batch_table(events: Sequence[Event], stderr: bytes) -> str:
         rows = "".join(
             f"<tr>{_CELL}{mask_names(mask)}</td>"
             f"{_CELL}{escape(show_paths(paths, _LONGEST_PATH))}</td></tr>"
-            for mask, paths, _ in shown
+            for mask, paths, *_ in shown
         )
         lines = "\n".join(printable(decoded(event.line), _LONGEST_LINE) for event in shown)
         parts.append(f'<table style="border-collapse:collapse">{rows}</table>')

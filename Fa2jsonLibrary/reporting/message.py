@@ -75,7 +75,7 @@ def _(problem: problems.Mismatch) -> str:
 
 @explain.register
 def _(problem: problems.Unwanted) -> str:
-    mask, paths, _ = problem.unwanted
+    mask, paths, *_ = problem.unwanted
     listing = received(problem.events, dict.fromkeys(problem.found, "not expected"))
     where = show_paths(paths) if paths else "with any path"
     return f"Expected: no {mask_names(mask)}  {where}\n{listing}"
@@ -178,7 +178,31 @@ def _(problem: problems.NotRefused) -> str:
         outcome = f"was still running after {problem.seconds:g} s"
     else:
         outcome = ending(problem.status) + " and printed nothing" * bool(problem.status)
-    return f"Expected: a message and a non-zero exit status\nReceived: it {outcome}"
+    wanted = "events, or " * problem.could_watch + "a message and a non-zero exit status"
+    return f"Expected: {wanted}\nReceived: it {outcome}"
+
+
+@explain.register
+def _(problem: problems.Deaf) -> str:
+    outcome = f"it ran on for {problem.seconds:g} s, and reported nothing there"
+    if problem.status is not None:
+        outcome = f"it {ending(problem.status)}, with no message"
+    wanted = "events from the new directory, a line with mask 0x4000, or an exit with a message"
+    return f"Expected: {wanted}\nReceived: {outcome}"
+
+
+@explain.register
+def _(problem: problems.HoldsDeleted) -> str:
+    paths = ", ".join(map(quoted, problem.paths[:_MOST_FINDINGS]))
+    return f"The watcher holds deleted files open, so their space is not freed: {paths}"
+
+
+@explain.register
+def _(problem: problems.Starved) -> str:
+    return (
+        f"Expected: {show_event(problem.expected)}, while other events go on\n"
+        f"Received: nothing for {problem.seconds:.2g} s. It came only once they had stopped."
+    )
 
 
 @explain.register

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from ..contract.events import Expected
 from ..contract.masks import mask_names
-from ..volume.operations import ADVANCE
 from ..workload.model import History, predict
 
 # The checkout that Robot is run in, or the one that its virtual environment is in, or else the
@@ -49,8 +48,9 @@ def _rows(history: History) -> Iterator[list[str]]:
         if step.paths and step.process != process:
             process = step.process
             yield ["Switch Process", process or "suite"]
-        last = step.values[:1] if step.operation is ADVANCE else step.operation.variant.split()
-        yield [step.operation.keyword, *map(_cell, step.paths), *last]
+        values = step.values[:1] if step.values != step.operation.defaults else ()
+        words = map(_cell, (*step.paths, *values))
+        yield [step.operation.keyword, *words, *step.operation.variant.split()]
         if expected == []:
             yield ["No Events Should Be Reported"]
         for index, event in enumerate(expected or []):
@@ -58,10 +58,8 @@ def _rows(history: History) -> Iterator[list[str]]:
 
 
 def _words(event: Expected) -> list[str]:
-    return [
-        ("optional " if event.optional else "") + mask_names(event.mask),
-        *map(_cell, event.paths),
-    ]
+    by = f" by {event.process}" if event.process else ""
+    return ["optional " * event.optional + mask_names(event.mask) + by, *map(_cell, event.paths)]
 
 
 def _cell(text: str) -> str:

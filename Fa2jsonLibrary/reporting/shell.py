@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 
 from ..contract.events import is_below
 from ..contract.problems import Mismatch
-from ..session import FOLDER, LONGEST_HISTORY
+from ..session import LONGEST_HISTORY
 from ..verdict import Verdict
 from ..volume import operations
 from ..volume.operations import BATCH_OPENERS, MAKE_DIRECTORY, RESTART, START, STEERING
 from ..volume.steps import Effect, Step
+from ..volume.volume import Mount
 from ..watcher.process import Launch
 from .causes import Fault
 from .listing import show_event
@@ -30,7 +31,7 @@ _FIRST_DESCRIPTOR = 3
 def reproducer(verdict: Verdict) -> list[str]:
     """Return lines to type in an empty volume's root, or none if bash cannot show the fault."""
     launch = verdict.launch
-    if not launch or os.path.basename(launch.mountpoint) != FOLDER:
+    if not launch or verdict.on_odd_mount or os.path.basename(launch.mountpoint) != Mount().name:
         return []
     if verdict.at_start or len(verdict.history) >= LONGEST_HISTORY:
         return []
@@ -62,7 +63,7 @@ def _commands(verdict: Verdict, launch: Launch) -> Iterator[str]:
     if starts and history[start].operation is START:
         yield shlex.join(["fa2json", *map(relative, history[start].paths)])
         return
-    yield f"fa2json {_argument(launch)} &"
+    yield f"fa2json {_argument(launch)}{shell.without_open_files()} &"
     rest = [step for step in history[start:] if step.operation is not RESTART]
     if not (merging := _steps_that_merge(verdict)):
         yield from shell.spell(rest)
@@ -106,6 +107,10 @@ class _Shell:
                 yield f"mkdir -p {bash_word(relative(chain[-1].paths[0]) + '/')}"
             else:
                 yield from map(self._command, chain)
+
+    def without_open_files(self) -> str:
+        """Return the redirections that keep a command from holding the shell's files open."""
+        return "".join(f" {number}>&-" for stack in self._descriptors.values() for number in stack)
 
     def _command(self, step: Step) -> str:
         operation = step.operation

@@ -10,7 +10,7 @@ from ..checks.exact import joined
 from ..contract import problems
 from ..contract.events import AnyEvent, Event, Expected, admits_loss, target_of
 from ..contract.masks import CONTRACT_BITS, CREATE, DELETE, ONDIR, RENAME, bits_of, mask_names
-from ..contract.problems import Flaw, Gap, Mismatch, Problem, Resource
+from ..contract.problems import Flaw, Gap, Mismatch, Problem
 from ..verdict import Verdict
 from ..volume.operations import BULK
 from . import wrong_paths
@@ -38,6 +38,9 @@ _PLAIN: dict[type[Problem], Fault] = {
     problems.Flood: Fault.FLOODS,
     problems.FalseLoss: Fault.FALSE_LOSS,
     problems.HeldBack: Fault.BUFFERED,
+    problems.Starved: Fault.WAITS_FOR_QUIET,
+    problems.Deaf: Fault.DEAF_ONCE_REPLACED,
+    problems.HoldsDeleted: Fault.HOLDS_DELETED_FILES,
     problems.Exited: Fault.EXITS,
     problems.Crashed: Fault.CRASHES_ON_SIGNAL,
     problems.NotRefused: Fault.ACCEPTS_BAD_ARGUMENT,
@@ -66,14 +69,13 @@ def _fault_of(problem: Problem, verdict: Verdict) -> Fault:
     if isinstance(problem, problems.BadLine):
         return _fault_of_line(problem, verdict)
     if isinstance(problem, problems.Leak):
-        memory = problem.curve.resource is Resource.MEMORY
-        return Fault.LEAKS_MEMORY if memory else Fault.LEAKS_DESCRIPTORS
+        return Fault[f"LEAKS_{problem.curve.resource.name}"]
     if isinstance(problem, problems.StillRunning):
         return Fault.IGNORES_SIGNAL if problem.signal else Fault.OUTLIVES_READER
     if isinstance(problem, problems.Unanswered) and problem.came_when_pushed:
         return Fault.BUFFERED
     fault = _PLAIN.get(type(problem), Fault.HANGS)
-    at_an_odd_start = wrong_paths.has_odd_launch(verdict) and not verdict.history[-1].paths
+    at_an_odd_start = wrong_paths.has_odd_argument(verdict) and not verdict.history[-1].paths
     return Fault.WRONG_PREFIX if at_an_odd_start and fault in (Fault.HANGS, Fault.EXITS) else fault
 
 

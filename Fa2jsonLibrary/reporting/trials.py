@@ -31,6 +31,10 @@ _REGULAR = MAKE_ENTRY[FileType.regular_file]
 # A check that knows too little to name a fault. Any fault of a plain event may be behind it.
 VAGUE = (Fault.TREE_UNEXPLAINED, Fault.INVALID_UTF8_CONFUSED)
 _EVERY_KIND = tuple(Expected(bit | ONDIR, ()) for bit in EVENT_BITS)
+_OF_ANY_KIND = (
+    *(operations.RUN_TOOL, operations.CHURN),
+    *(operations.WORK_FREELY, operations.CHANGE_MANY_FILES),
+)
 Trial = tuple[Step, ...]
 _PATH_FAULTS = (
     Fault.WRONG_PATH,
@@ -64,7 +68,7 @@ def lookalike_trials(symptom: Symptom, verdict: Verdict) -> Iterator[tuple[Fault
     if fault in (Fault.PATH_OF_THE_READING, Fault.GUESSED_PATH):
         yield Fault.PATH_OF_THE_READING, _LATE_RENAME
     if fault in (Fault.NAME_ALTERED, Fault.WRONG_PATH) and symptom.expected and symptom.received:
-        mask, paths, _ = symptom.expected
+        mask, paths, *_ = symptom.expected
         maker = MAKE_DIRECTORY if mask & ONDIR else _REGULAR
         for trial in _if_valid(_history(bits_of(mask)[0], maker, paths)):
             yield Fault.NAME_ALTERED, trial
@@ -103,7 +107,7 @@ def further_trials(symptom: Symptom, verdict: Verdict) -> Iterator[tuple[Circums
     if symptom.fault is not Fault.LOST and used & _STOPS:
         yield Circumstance.ON_PAUSE, (_PAUSE, _RESUME)
     placed = [each for each in suspects if each.paths and all(p[:1] == "/" for p in each.paths)]
-    for mask, paths, _ in placed[:_MOST_SUSPECTS]:
+    for mask, paths, *_ in placed[:_MOST_SUSPECTS]:
         yield from _trials_of_an_event(bits_of(mask)[0], mask & ONDIR, paths, verdict)
     if symptom.fault is not Fault.LOST:  # A step may give more events than its own.
         yield from plain_trials(_EVERY_KIND)
@@ -124,6 +128,10 @@ def _trials_of_an_event(
         ordinary = step.operation.makes in (None, FileType.regular_file, FileType.directory)
         if not ordinary and step.paths[0] in paths and bit != CLOSE_WRITE:
             yield Circumstance.ON_SPECIAL_FILES, _history(bit, step.operation, _plain_paths(bit))
+        if step.operation in operations.SET_METADATA and step.paths[0] in paths and bit != CREATE:
+            make, last = _history(bit, maker, _plain_paths(bit))
+            for trial in _if_valid((make, step._replace(paths=make.paths, process=""), last)):
+                yield Circumstance.ON_UNUSUAL_METADATA, trial
     depths = [path.count("/") - 1 for path in paths]
     as_deep = ("/d" * depth + name for depth, name in zip(depths, _plain_paths(bit), strict=False))
     yield Circumstance.ON_DEEP_PATHS, _history(bit, maker, tuple(as_deep))
@@ -143,9 +151,9 @@ def suspects_of(symptom: Symptom, verdict: Verdict) -> list[Expected]:
         # If an event names what was not there, it is the creation that may have been lost.
         unborn = [event for gap, event in findings if gap is Gap.IMPOSSIBLE]
         suspects += lost[: _MOST_SUSPECTS // 2]
-        suspects += (Expected(CREATE | mask & ONDIR, paths[:1]) for mask, paths, _ in unborn)
+        suspects += (Expected(CREATE | mask & ONDIR, paths[:1]) for mask, paths, *_ in unborn)
     for operation, paths, _, _ in verdict.steps:
-        if operation in (operations.RUN_TOOL, operations.CHURN) or symptom.fault in VAGUE:
+        if operation in _OF_ANY_KIND or symptom.fault in VAGUE:
             suspects += _EVERY_KIND
             continue
         reports = operation.reports | (CREATE if operation in operations.TOUCH.values() else 0)

@@ -15,7 +15,6 @@ from ..contract.events import (
     moved,
 )
 from ..contract.masks import ATTRIB, DELETE, ONDIR, RENAME
-from ..session import FOLDER
 from ..verdict import Verdict
 from ..volume.operations import RUN_TOOL
 from ..volume.steps import Effect
@@ -31,13 +30,14 @@ def is_long(path: str) -> bool:
     return len(data) >= _LONG_PATH or max(map(len, data.split(b"/"))) >= _LONG_NAME
 
 
+def has_odd_argument(verdict: Verdict) -> bool:
+    """Return whether the case gave the watcher anything but the mountpoint's plain path."""
+    return bool(verdict.launch and verdict.launch.argument != verdict.launch.mountpoint)
+
+
 def has_odd_launch(verdict: Verdict) -> bool:
-    """Return whether the case spelt or named the mountpoint in a way of its own."""
-    launch = verdict.launch
-    return bool(
-        launch
-        and (launch.argument != launch.mountpoint or os.path.basename(launch.mountpoint) != FOLDER)
-    )
+    """Return whether the case chose the argument or the mount."""
+    return verdict.on_odd_mount or has_odd_argument(verdict)
 
 
 def later_spellings(wanted: Expected, later: Sequence[AnyEvent]) -> Iterator[Paths]:
@@ -58,7 +58,7 @@ def later_spellings(wanted: Expected, later: Sequence[AnyEvent]) -> Iterator[Pat
 def _moves(events: Sequence[AnyEvent], *, exchanges: bool) -> Iterator[tuple[str, str, bool]]:
     """Yield the paths of each rename, and whether it is taken for an exchange with the next."""
     swaps = False
-    for at, (mask, paths, _) in enumerate(events):
+    for at, (mask, paths, *_) in enumerate(events):
         if swaps:
             swaps = False
         elif mask & RENAME and paths and all(paths):
@@ -71,7 +71,7 @@ def directory_goes(paths: Paths, events: Sequence[AnyEvent]) -> bool:
     of_directories = [event for event in events if event.mask & ONDIR]
     return any(
         mask & DELETE or (mask & RENAME and ends and _holds(ends[-1], paths))
-        for mask, ends, _ in of_directories
+        for mask, ends, *_ in of_directories
     )
 
 

@@ -121,6 +121,7 @@ class Run:
             "Subject SHA-256": settings.subject.checksum(),
             "Kernel": os.uname().release,
             "Filesystem": settings.filesystem.name,
+            "Surroundings": settings.surroundings.value,
             "Seed": seed,
         }
         for name, value in facts.items():

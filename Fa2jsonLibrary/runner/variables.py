@@ -1,22 +1,25 @@
 """Check the values of the variables that users set."""
 
+import enum
 import math
 import random
 import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from robot.utils import timestr_to_secs
 
 from ..errors import SetupError
-from ..settings import Settings
+from ..settings import Settings, Surroundings
 from ..volume.filesystems import FILESYSTEMS, filesystem_named
 from ..watcher.subject import choose_subject, expand_home
 from .choices import VARIABLES, Choice, choice_of
 
 # Other programs read a TIMEOUT too. One in milliseconds would be a hang, and a short one an alarm.
 _TIMEOUTS_FROM_THE_ENVIRONMENT = 5, 120
+_Word = TypeVar("_Word", bound=enum.Enum)
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,8 @@ class Variables:
                 "File names must be written in UTF-8. Use a UTF-8 locale, or PYTHONUTF8=1."
             )
         subject = choose_subject(choice_of("FA2JSON").text)
-        return Settings(subject, filesystem_named(filesystem.text), timeout)
+        surroundings = _one_of(choice_of("SURROUNDINGS"), Surroundings)
+        return Settings(subject, filesystem_named(filesystem.text), timeout, surroundings)
 
     def workloads(self) -> WorkloadSettings:
         """Return the seed, the length and the limit on shrinking."""
@@ -70,6 +74,13 @@ class Variables:
         """Return each choice that came from there, as a program may have set it unasked."""
         choices = (choice_of(name) for name in VARIABLES if name != "FA2JSON")
         return [f"{each.name}={each.text}" for each in choices if each.from_environment]
+
+
+def _one_of(choice: Choice, words: type[_Word]) -> _Word:
+    try:
+        return words(re.sub(r"[\s_]+", "-", choice.text.lower()))
+    except ValueError:
+        raise choice.refuse(f"one of {', '.join(word.value for word in words)}") from None
 
 
 def _seconds(choice: Choice) -> float:

@@ -101,6 +101,16 @@ def open_descriptors(pid: int) -> int:
     return len(_list(f"/proc/{pid}/fd"))
 
 
+def open_paths(pid: int) -> list[str]:
+    """Return what the process has open or mapped, as /proc spells it."""
+    rows = (line.split(maxsplit=5) for line in _read(f"/proc/{pid}/maps").splitlines())
+    paths = [os.fsdecode(path) for row in rows for path in row[5:]]
+    for descriptor in _list(f"/proc/{pid}/fd"):
+        with contextlib.suppress(OSError):
+            paths.append(os.readlink(f"/proc/{pid}/fd/{descriptor}"))
+    return paths
+
+
 def out_of_descriptors(pid: int) -> bool:
     """Return whether the process is within a few descriptors of its limit."""
     with contextlib.suppress(OSError):

@@ -21,8 +21,9 @@ _ENTRY, _EXIT = 1, 2
 _INFO = struct.Struct("=B23xQ")  # ptrace_syscall_info: op and, at an entry, the call's number.
 
 # What watchers call, as NAME:X86_64:GENERIC. The generic numbers serve arm64 and RISC-V.
-_CALLS = """read:0:63 write:1:64 close:3:57 fstat:5:80 poll:7: lseek:8:62 ioctl:16:29 writev:20:66
-access:21: select:23: dup:32:23 fcntl:72:25 readlink:89: futex:202:98 getdents64:217:61
+_CALLS = """read:0:63 write:1:64 open:2: close:3:57 stat:4: fstat:5:80 lstat:6: poll:7:
+lseek:8:62 ioctl:16:29 writev:20:66 access:21: select:23: dup:32:23 fcntl:72:25 readlink:89:
+futex:202:98 getdents64:217:61
 restart_syscall:219:128 epoll_wait:232: inotify_add_watch:254:27 inotify_rm_watch:255:28
 openat:257:56 newfstatat:262:79 readlinkat:267:78 faccessat:269:48 pselect6:270:72 ppoll:271:73
 epoll_pwait:281:22 fanotify_mark:301:263 name_to_handle_at:303:264 open_by_handle_at:304:265

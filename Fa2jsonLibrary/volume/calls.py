@@ -62,6 +62,11 @@ def set_times(file: int | str, times: Times) -> None:
         linux.set_one_time(file, access=times is Times.access)
 
 
+def set_date(path: str, seconds: str) -> None:
+    """Set both times to that many seconds after 1970, of a symlink itself too."""
+    os.utime(path, (int(seconds),) * 2, follow_symlinks=False)
+
+
 def touch(path: str, times: Times) -> None:
     """Open a file for writing, making it if need be, and set its times, as GNU's touch does."""
     with _opened(path, os.O_CREAT) as descriptor:

@@ -96,6 +96,13 @@ FILESYSTEMS = {
 }
 
 
+def set_options(folder: str, options: str) -> None:
+    """Give a mount these options, as mount(8) spells them."""
+    done = _run([find_tool("mount"), "--no-mtab", "-o", f"remount,{options}", folder])
+    if done.returncode:
+        raise SetupError(f"Cannot mount with {quoted(options)}:\n{last_lines(done.stdout)}")
+
+
 def filesystem_named(name: str) -> Filesystem:
     """Look a filesystem up by its name, in any case."""
     if found := FILESYSTEMS.get(name.strip().lower()):

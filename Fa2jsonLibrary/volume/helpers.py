@@ -4,7 +4,7 @@ import contextlib
 import os
 import pickle
 import signal
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from multiprocessing.connection import Connection
 from typing import NoReturn
 
@@ -63,6 +63,14 @@ class Helpers(dict[str, Helper]):
     def __missing__(self, name: str) -> Helper:
         self[name] = Helper(self._pipes, self._volume)
         return self[name]
+
+    def all_at_once(self, work: Mapping[str, Sequence[Step]], seconds: float) -> None:
+        """Have each of the named helpers take its steps, and wait for them all."""
+        helpers = {self[name]: steps for name, steps in work.items()}
+        for helper, steps in helpers.items():
+            helper.begin(steps)
+        for helper in helpers:
+            helper.finish(seconds)
 
     def end_all(self) -> None:
         """End each of them."""

@@ -25,25 +25,25 @@ def is_reserved(virtual: str) -> bool:
 
 
 class Markers:
-    """The markers in a volume's root. They stay there, so that no case needs DELETE to pass."""
+    """The markers in the watched directory. They stay, so that no case needs DELETE to pass."""
 
-    def __init__(self, mountpoint: str) -> None:
-        self._mountpoint = mountpoint
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
         self._numbers = itertools.count(_FIRST_NUMBER)
-        self._names: list[str] = []
+        self._paths: list[str] = []
 
     def __len__(self) -> int:
-        return len(self._names)
+        return len(self._paths)
 
     def make(self, padding: int = 0) -> str:
         """Make a marker, and return its name. ``padding`` makes its line longer."""
         name = f".marker_{next(self._numbers)}{'x' * padding}"
-        os.mknod(f"{self._mountpoint}/{name}")  # One event, where touch would give three.
-        self._names.append(name)
+        os.mknod(path := f"{self.folder}/{name}")  # One event, where touch would give three.
+        self._paths.append(path)
         return name
 
     def remove_all(self) -> None:
         """Remove those that are still there."""
-        while self._names:
+        while self._paths:
             with contextlib.suppress(FileNotFoundError):
-                os.unlink(f"{self._mountpoint}/{self._names.pop()}")
+                os.unlink(self._paths.pop())

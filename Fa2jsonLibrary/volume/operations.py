@@ -74,6 +74,9 @@ SET_TIMES = {
         (Times.both, ATTRIB, ""), (Times.access, 0, "-a "), (Times.modification, 0, "-m "),
     )
 }
+SET_DATE = Operation(
+    "Set Date", calls.set_date, Effect.CHANGES, ATTRIB,
+    "touch -h -d @{1} {0}", "os.utime({0}, (int({1}),) * 2, follow_symlinks=False)")
 SET_ATTRIBUTE = Operation(
     "Set Extended Attribute", calls.set_attribute, Effect.CHANGES, ATTRIB,
     python='os.setxattr({0}, {1}, b"value")')
@@ -132,6 +135,10 @@ RESTART = Operation("Restart Watcher", caption="restart the watcher")
 
 # These are done by the code of their keywords, and are here to be shown.
 START = Operation("Restart Watcher", caption="starting {command}")
+START_HELD = Operation("Check Every Start", caption="start the watcher, and hold it")
+LOOK = Operation(
+    "Check Every Start", caption="let it run until look {0} at the volume, a call of {1}")
+UNWATCHED = Operation("Unwatched", caption="making a tree while no watcher runs")
 END_CASE = Operation("End Case", caption="the last operation of the case")
 RUN_TOOL = Operation("Run Tool", caption="{command}")
 BIND_MOUNT = Operation("Operate Through Bind Mount")
@@ -141,6 +148,15 @@ MAKE_MANY_FILES = Operation(
 MAKE_FILES_CONCURRENTLY = Operation(
     "Make Files Concurrently", reports=CREATE | ATTRIB | CLOSE_WRITE,
     caption="Make Files Concurrently ({0} each) in {paths}")
+CHANGE_MANY_FILES = Operation(
+    "Change Many Files", caption="Change Many Files ({0}, {1}) in {paths}")
+FILL_OLD_DIRECTORIES = Operation(
+    "Fill Old Directories", reports=CREATE,
+    caption="making an entry in each of {0} directories that are older than the watcher")
+WORK_FREELY = Operation("Free Running Workload", caption="the work of {0} processes at full speed")
+TRAFFIC = Operation(
+    "Traffic", reports=CREATE | CLOSE_WRITE,
+    caption="writing to a file every millisecond, and making {paths} meanwhile")
 OVERFLOW = Operation(
     "Overflow The Queue", reports=CREATE, caption="Overflow The Queue in {paths}",
     shell="for i in $(seq {1}); do : >{0}/node_$i; done")
@@ -149,10 +165,17 @@ CHURN = Operation(
     shell="for i in $(seq 9999); do {1} $i; mv $i $i.old; rm -d $i.old; done")
 SIGNAL = Operation("Signal", shell="kill -{0} %%", caption="sending SIG{0}")
 CLOSE_OUTPUT = Operation("Close Output", caption="closing the watcher's output")
+VISIT = Operation("Visit", caption="an event in each of many old directories")
+REPLACE_DIRECTORY = Operation("Replace", caption="removing its directory and making it again")
+REPLACE_MOUNT = Operation("Replace", caption="umount -l, and a new mount in the same place")
 
 # fmt: on
 
 BATCH_OPENERS = (BEGIN_BATCH, PAUSE, STOP_READING, HOLD)
 BATCH_CLOSERS = (END_BATCH, RESUME, RESUME_READING, RELEASE)
 STEERING = (*BATCH_OPENERS, *BATCH_CLOSERS, ADVANCE, RESTART)
-BULK = (MAKE_MANY_FILES, MAKE_FILES_CONCURRENTLY, OVERFLOW, CHURN)
+BULK = (
+    *(MAKE_MANY_FILES, MAKE_FILES_CONCURRENTLY, CHANGE_MANY_FILES, FILL_OLD_DIRECTORIES),
+    *(WORK_FREELY, OVERFLOW, CHURN, VISIT),
+)
+SET_METADATA = (CHANGE_MODE, CHANGE_OWNER, SET_DATE, RESIZE)

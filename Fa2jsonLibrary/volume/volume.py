@@ -6,12 +6,13 @@ import re
 import stat
 import tempfile
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from ..contract.events import clean_path
 from ..errors import SetupError
 from ..system import linux
 from ..text import quoted
-from .filesystems import Filesystem
+from .filesystems import Filesystem, set_options
 from .markers import Markers, is_reserved
 from .open_files import OpenFiles
 
@@ -21,25 +22,45 @@ _PATH_ARGUMENT = re.compile(r"([\w-]+=|-\w)?(/.*)", re.DOTALL)
 _REAL_PATH_ARGUMENT = re.compile(r"([\w-]+=|-\w)?real:(/.*)", re.DOTALL)
 
 
+class Mount(NamedTuple):
+    """How a volume is mounted: the last name of its mountpoint, and any options."""
+
+    name: str = "mnt"
+    options: str = ""
+
+
 class Volume:
     """A mounted, empty filesystem. ``/a`` is the virtual path of ``MOUNTPOINT/a``."""
 
-    def __init__(self, scratch: str, filesystem: Filesystem, files: int, folder: str) -> None:
-        self.mountpoint = self.root = os.path.join(scratch, folder)
-        self._scratch = scratch
+    def __init__(self, scratch: str, filesystem: Filesystem, files: int, mount: Mount) -> None:
+        self.mount = mount
+        self.mountpoint = self.root = os.path.join(scratch, mount.name)
+        self._scratch, self._filesystem, self._files = scratch, filesystem, files
         self.open_files = OpenFiles(self.real)
         self.markers = Markers(self.mountpoint)
         self._descriptors = contextlib.ExitStack()
         self._mounts = contextlib.ExitStack()
         os.mkdir(self.mountpoint)
-        self._mounts.callback(os.rmdir, self.mountpoint)
-        filesystem.mount(self.mountpoint, files)
+        try:
+            self.mount_anew()
+        except SetupError:
+            self.release()
+            raise
+
+    def mount_anew(self) -> None:
+        """Detach all that is mounted, and put an empty filesystem in its place."""
+        self._mounts.close()
+        self._filesystem.mount(self.mountpoint, self._files)
         self._mounts.callback(linux.detach, self.mountpoint)
+        if self.mount.options:
+            set_options(self.mountpoint, self.mount.options)
 
     def release(self) -> None:
         """Unmount, which also frees the loop device and the image. Safe to repeat."""
         self.close_files()
         self._mounts.close()
+        with contextlib.suppress(FileNotFoundError):
+            os.rmdir(self.mountpoint)
 
     def enter_through_bind_mount(self) -> None:
         """Make later operations reach the volume through a second mount of it."""

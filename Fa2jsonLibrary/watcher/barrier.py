@@ -25,6 +25,7 @@ class Barrier:
 
     def __init__(self, watcher: Watcher, markers: Markers) -> None:
         self._watcher, self._output, self._markers = watcher, watcher.output, markers
+        self.is_open = False
         self._echo: list[Event] = []  # What it says of the root whenever a marker is made there.
 
     def open(self) -> list[Event]:
@@ -33,6 +34,7 @@ class Barrier:
         # Markers push each other out of a buffer, which a lone one cannot.
         events += self._cross(Awaited.START)
         quiet = self._cross(Awaited.START)
+        self.is_open = True
         self._echo = [event for event in quiet if event.paths == _ROOT]
         return self._without_echo(events + quiet, len(events) + 1)
 
@@ -49,9 +51,8 @@ class Barrier:
         if len(self._markers) > _MOST_MARKERS:
             self._markers.remove_all()
             late = [event for event in self.cross() if event.paths not in ((), _ROOT)]
-            self._output.events[:0] = (
-                late  # They are the watcher's own, so the next batch has them.
-            )
+            # They are the watcher's own, so the next batch has them.
+            self._output.events[:0] = late
 
     def _cross(self, awaited: Awaited, events_due: int = 0, *, lossy: bool = False) -> list[Event]:
         output, started = self._output, time.monotonic()

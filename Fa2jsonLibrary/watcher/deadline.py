@@ -27,6 +27,7 @@ class Awaited(enum.Enum):
     EXIT_ON_SIGTERM = enum.auto()
     EXIT_ON_OTHER_SIGNAL = enum.auto()
     EXIT_ON_CLOSED_PIPE = enum.auto()
+    EXIT_WHILE_STALLED = enum.auto()
     FULL_PIPE = enum.auto()
 
 

@@ -25,6 +25,7 @@ _AT_REST = frozenset("TtZXD")  # A thread in D stops before it returns to its ow
 _CRASHES = tuple(
     signal.Signals[f"SIG{name}"] for name in ("SEGV", "ABRT", "BUS", "ILL", "FPE", "TRAP", "SYS")
 )
+_GATE = ("/bin/sh", "-c", 'read _ && exec "$@"', "gate")
 _SHELLS_OFFSET = 128  # A shell exits with this and the number of the signal that killed its child.
 
 
@@ -34,6 +35,7 @@ class Launch(NamedTuple):
     mountpoint: str
     argument: str
     folder: str | None = None
+    gated: bool = False  # It does nothing until `hold_at_the_gate`.
 
 
 class Watcher:
@@ -47,13 +49,13 @@ class Watcher:
         self.stepper = Stepper(self._pipes, self.family, timeout)
         self.output = Output(launch.mountpoint)
         # It dies with the keeper, should even that be killed.
-        command = [find_tool("setpriv"), "--pdeathsig", "KILL"]
+        command = [find_tool("setpriv"), "--pdeathsig", "KILL", *(_GATE if launch.gated else ())]
         command += [*subject.command_in(launch.folder), launch.argument]
         self._pipe, stdout = self._pipes.open(self.output.feed)
         # Open and silent, as from Node.js's spawn. Many watchers end once stdin is readable.
-        stdin, silent_end = os.pipe()
+        stdin, self._silent_end = os.pipe()
         self._held = contextlib.ExitStack()
-        self._held.callback(os.close, silent_end)
+        self._held.callback(os.close, self._silent_end)
         try:
             self.process = self._spawner.spawn(
                 command,
@@ -65,6 +67,13 @@ class Watcher:
         finally:
             os.close(stdin)
             os.close(stdout)
+
+    def hold_at_the_gate(self) -> None:
+        """Hold a gated watcher before its command has begun. If that fails, it runs freely."""
+        try:
+            self.stepper.hold()
+        finally:
+            os.write(self._silent_end, b"\n")
 
     def family(self) -> list[int]:
         """Return the ids of all its processes, parents first."""
@@ -153,7 +162,7 @@ class Watcher:
             seconds,
         )
 
-    def end_with(self, number: signal.Signals) -> Problem | None:
+    def end_with(self, number: signal.Signals, *, stalled: bool = False) -> Problem | None:
         """Signal all its processes, wait for their end, and return what is wrong with it.
 
         On SIGINT only the command itself must end, as a shell makes background jobs ignore that.
@@ -165,8 +174,10 @@ class Watcher:
             processes.send_signal(family[1:], signal.SIGSTOP)
         processes.send_signal(family, number)
         processes.send_signal(family[::-1], signal.SIGCONT)
-        term = number == signal.SIGTERM
-        deadline = self.deadline(Awaited.EXIT_ON_SIGTERM if term else Awaited.EXIT_ON_OTHER_SIGNAL)
+        usual = (
+            Awaited.EXIT_ON_SIGTERM if number == signal.SIGTERM else Awaited.EXIT_ON_OTHER_SIGNAL
+        )
+        deadline = self.deadline(Awaited.EXIT_WHILE_STALLED if stalled else usual)
         while not self.wait_for_exit(deadline.next_look, children_too=number != signal.SIGINT):
             if deadline.has_passed():
                 return StillRunning(number, min(deadline.waited, self.timeout))

@@ -38,21 +38,31 @@ class Stepper:
 
     def advance(self, calls: int) -> list[str]:
         """Let it finish that many calls, or fewer if it waits or spins. Return their names."""
-        tracer, finished, looks = self._tracer, list[int](), itertools.count(1)
+        tracer, finished, looks = self._tracer, list[str](), itertools.count(1)
         family = self._family()
         cpu_limit = processes.cpu_seconds_of(family) + _MOST_CPU
 
         def done() -> bool:
             if len(finished) < calls:
-                tracer.resume()
-                finished.extend(tracer.finished_calls())
+                finished.extend(self._step())
             if len(finished) >= calls or next(looks) % _LOOKS:
                 return len(finished) >= calls
             return tracer.all_asleep or processes.cpu_seconds_of(family) > cpu_limit
 
         self._spin_until(done, self._timeout)
         # Other threads get no further than their next call, as nothing resumes them.
-        return [self._names.get(call, f"system call {call}") for call in finished]
+        return finished
+
+    def advance_to(self, is_awaited: Callable[[str], bool]) -> str | None:
+        """Let it run until it has finished such a call, and return that, or None."""
+        found: list[str] = []
+
+        def done() -> bool:
+            found.extend(filter(is_awaited, self._step()))
+            return bool(found) or self._tracer.is_empty
+
+        self._spin_until(done, self._timeout)
+        return found[0] if found else None
 
     def release(self) -> None:
         """Let it run freely. Safe to repeat."""
@@ -60,6 +70,11 @@ class Stepper:
         while not tracer.is_empty:
             self._stop_all()
             tracer.detach()
+
+    def _step(self) -> list[str]:
+        self._tracer.resume()
+        calls = self._tracer.finished_calls()
+        return [self._names.get(call, f"system call {call}") for call in calls]
 
     def _stop_all(self) -> None:
         tracer = self._tracer

@@ -1,11 +1,16 @@
 """Operations too large to spell out. Each adds the events that it causes to the batch."""
 
-from collections.abc import Iterable
+import enum
+import math
+import os
+from collections.abc import Callable, Iterable
+from typing import cast
 
 from ..batch import queue_limit
 from ..contract.events import Expected, clean_path
 from ..errors import UnsupportedError
 from ..session import Session
+from ..verdict import skipping_a_refusal
 from ..volume import calls, operations
 from ..volume.calls import FileType, Times
 
@@ -13,6 +18,17 @@ _FILES_BETWEEN_READS = 64
 _LONGEST_QUEUE_TO_FILL = 70_000
 _PAST_THE_LIMIT = 100
 _FILES_A_DEADLINE = 1000
+_LONGEST_NEW_NAME = 211
+_DIRECTORIES_A_FOLDER = 100
+
+
+class Change(enum.Enum):
+    """What is done to each of many files."""
+
+    rename = operations.RENAME
+    write = operations.WRITE
+    change_mode = operations.CHANGE_MODE
+    delete = operations.DELETE_FILE
 
 
 def files_to_overflow() -> int:
@@ -39,12 +55,42 @@ def make_files_concurrently(session: Session, directories: tuple[str, ...], coun
     with session.doing(step):
         for writer, directory in enumerate(directories):
             names = [f"writer_{writer}_{number}" for number in range(count)]
-            work[session.helpers[f"writer {writer}"]] = [touch(f"{directory}/{n}") for n in names]
+            work[f"writer {writer}"] = [touch(f"{directory}/{n}") for n in names]
             _predict(session, step.operation.reports, directory, names, new_writer=True)
-        for helper, steps in work.items():
-            helper.begin(steps)
-        for helper in work:
-            helper.finish(session.settings.timeout * (1 + count / _FILES_A_DEADLINE))
+        seconds = session.settings.timeout * (1 + count / _FILES_A_DEADLINE)
+        session.helpers.all_at_once(work, seconds)
+
+
+def change_files(session: Session, directory: str, count: int, change: Change) -> None:
+    """Do the same to each file of `make_files`."""
+    operation, prefix = change.value, clean_path(directory).rstrip("/")
+    with session.doing(operations.CHANGE_MANY_FILES(directory).with_values(count, change.name)):
+        real, events = session.volume.real(directory), []
+        for number in range(count):
+            names = [f"file_{number}"]
+            if change is Change.rename:  # Its length varies, so that reads end anywhere.
+                names.append(f"renamed_{number}_".ljust(number % _LONGEST_NEW_NAME, "x"))
+            cast(Callable[..., object], operation.call)(
+                *(f"{real}/{name}" for name in names), *operation.defaults
+            )
+            events.append(Expected(operation.reports, tuple(f"{prefix}/{n}" for n in names)))
+        _add_due(session, events)
+
+
+def fill_old_directories(session: Session, count: int) -> None:
+    """Make directories behind the watcher's back, start it, and put an entry in each."""
+    root, folders = session.volume.root, range(math.ceil(count / _DIRECTORIES_A_FOLDER))
+    names = [f"many_{n // _DIRECTORIES_A_FOLDER}/{n}" for n in range(count)]
+    with skipping_a_refusal(f"{count:,} directories"), session.unwatched():
+        for name in (*(f"many_{folder}" for folder in folders), *names):
+            os.mkdir(f"{root}/{name}")
+    with session.doing(operations.FILL_OLD_DIRECTORIES().with_values(f"{count:,}")):
+        for number, name in enumerate(names):
+            os.mknod(f"{root}/{name}/entry")
+            if number % _FILES_BETWEEN_READS == 0:
+                session.sandbox.pipes.read_pending()
+        reports = operations.FILL_OLD_DIRECTORIES.reports
+        _predict(session, reports, "/", (f"{name}/entry" for name in names))
 
 
 def overflow_queue(session: Session, directory: str) -> None:
@@ -65,9 +111,14 @@ def overflow_queue(session: Session, directory: str) -> None:
 def _predict(
     session: Session, mask: int, directory: str, names: Iterable[str], *, new_writer: bool = False
 ) -> None:
-    """Add to what is due. The first list is that of the suite's own process."""
-    predicted, prefix = session.batch.predicted, clean_path(directory).rstrip("/")
+    prefix = clean_path(directory).rstrip("/")
     events = [Expected(mask, (f"{prefix}/{name}",)) for name in names]
+    _add_due(session, events, new_writer=new_writer)
+
+
+def _add_due(session: Session, events: list[Expected], *, new_writer: bool = False) -> None:
+    """Add to what is due. The first list is that of the suite's own process."""
+    predicted = session.batch.predicted
     if not predicted:
         predicted.append([])
     if new_writer:

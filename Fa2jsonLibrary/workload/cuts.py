@@ -5,6 +5,7 @@ import string
 from collections.abc import Container, Iterator
 
 from ..volume.operations import BATCH_CLOSERS, BATCH_OPENERS, RESTART
+from ..volume.steps import Effect
 from .model import History, Model, parent_of
 
 _SHORT = 30  # Up to this length, every ending is tried.
@@ -27,12 +28,17 @@ def keeping(history: History, kept: Container[int]) -> History:
         return f"{parent}/{spare_name}" if same_name in part.entries else same_name
 
     result = []
+    opened_as: dict[tuple[str, str], tuple[str, ...]] = {}
     for index, step in enumerate(history):
         if index not in kept:
             whole.apply(step)
             continue
         moved = step._replace(paths=tuple(redirected(path, index) for path in step.paths))
-        creates = len(step.paths) == 1 and step.paths[0] not in whole.entries
+        if step.operation.effect is Effect.OPENS:
+            opened_as[whole.held.key(step)] = moved.paths
+        elif step.operation.effect is Effect.CLOSES:
+            moved = step._replace(paths=opened_as.get(whole.held.key(step), step.paths))
+        creates = step.operation.effect is Effect.CREATES
         whole.apply(step)
         if part.apply(moved) is not None:
             result.append(moved)
@@ -78,6 +84,11 @@ def without_an_operation(history: History) -> Iterator[History]:
     for operation in dict.fromkeys(step.operation for step in history if step.paths):
         unwanted = {at for at in range(last_batch) if history[at].operation is operation}
         yield keeping(history, set(range(len(history))) - unwanted)
+
+
+def in_one_process(history: History) -> Iterator[History]:
+    """Yield the history with every step taken by the suite itself."""
+    yield [step._replace(process="") for step in history]
 
 
 def with_a_plainer_name(history: History) -> Iterator[History]:

@@ -8,10 +8,19 @@ from ..contract.events import Expected, is_below, moved
 from ..contract.masks import ATTRIB, ONDIR
 from ..volume import operations
 from ..volume.calls import FileType
+from ..volume.open_files import Access
 from ..volume.operations import BATCH_CLOSERS, BATCH_OPENERS, RESTART
 from ..volume.steps import Effect, Operation, Step
+from .held import Held, HeldFiles
 
 History = list[Step]
+
+_MOVES = (Effect.RENAMES, Effect.EXCHANGES)
+_REMOVALS = (*_MOVES, Effect.DELETES)
+_OPENED_BY = {
+    operations.OPEN_FILE[Access.write]: FileType.regular_file,
+    operations.OPEN_FILE[Access.read]: FileType.directory,
+}
 
 
 @dataclass(eq=False)
@@ -32,11 +41,12 @@ def parent_of(path: str) -> str:
 
 
 class Model:
-    """The tree, and the batch that is open."""
+    """The tree, and the files and the batch that are open."""
 
     def __init__(self, most_entries: float = math.inf, longest_path: float = math.inf) -> None:
         self._most_entries, self._longest_path = most_entries, longest_path
         self.entries = {"": Inode(operations.MAKE_DIRECTORY)}
+        self.held = HeldFiles()
         self.opener: Step | None = None  # The step that began the open batch.
 
     @property
@@ -48,12 +58,8 @@ class Model:
         """Take the step and return its events, or return None and change nothing."""
         if not step.paths:
             return self._steer(step)
-        if step.paths == ("/",) and step.operation.effect is Effect.CHANGES:
-            return [Expected(step.operation.reports | ONDIR, step.paths)]
-        if not all(self._can_hold(path) for path in step.paths):
-            return None
-        moves = step.operation.effect in (Effect.RENAMES, Effect.EXCHANGES)
-        return self._move(step) if moves else self._change(step)
+        events = self._take(step)
+        return events and [event._replace(process=step.process) for event in events]
 
     def construction(self) -> History:
         """Return the shortest history that makes this tree."""
@@ -63,6 +69,31 @@ class Model:
             linked = operations.MAKE_HARD_LINK(first, path)
             history.append(inode.made_by(path) if first == path else linked)
         return history
+
+    def _take(self, step: Step) -> list[Expected] | None:
+        effect = step.operation.effect
+        if effect is Effect.OPENS:
+            return self._open(step)
+        if effect is Effect.CLOSES:
+            held = self.held.pop(self.held.key(step), None)
+            return (
+                [Expected(step.operation.reports, (held.path,))] * held.is_written if held else None
+            )
+        if step.paths == ("/",) and effect is Effect.CHANGES:
+            return [Expected(step.operation.reports | ONDIR, step.paths)]
+        if not all(self._can_hold(path) for path in step.paths):
+            return None
+        if effect in _REMOVALS and any(map(self.held.pins, step.paths)):
+            return None
+        return self._move(step) if effect in _MOVES else self._change(step)
+
+    def _open(self, step: Step) -> list[Expected] | None:
+        inode = self.entries.get(path := step.paths[0])
+        kind = _OPENED_BY.get(step.operation)
+        if not (path and inode and inode.made_by.makes is kind) or self.held.key(step) in self.held:
+            return None
+        self.held[self.held.key(step)] = Held(path, is_written=not inode.ondir)
+        return []
 
     def _steer(self, step: Step) -> list[Expected] | None:
         if step.operation is operations.ADVANCE:
@@ -115,7 +146,11 @@ class Model:
                 operation is not operations.CHANGE_MODE or inode.made_by.makes != FileType.symlink
             )
         fits = operation.reports & ONDIR == inode.ondir and self._is_leaf(path)
-        return operation.effect is Effect.DELETES and fits and bool(self.entries.pop(path))
+        if operation.effect is not Effect.DELETES or not fits:
+            return False
+        del self.entries[path]
+        self.held.unlink(path)
+        return True
 
     def _move(self, step: Step) -> list[Expected] | None:
         (old, new), mask = step.paths, step.operation.reports
@@ -141,12 +176,15 @@ class Model:
 
     def _relocate(self, renames: list[Expected]) -> bool:
         moves = {}
-        for mask, (old, new), _ in renames:
+        for mask, (old, new), *_ in renames:
             moves[old] = new
             if mask & ONDIR:
                 moves |= {path: moved(path, old, new) for path in self._below(old)}
         if not all(map(self._is_short, moves.values())):
             return False
+        for replaced in {*moves.values()} - moves.keys():
+            self.held.unlink(replaced)
+        self.held.follow(moves)
         self.entries |= {new: self.entries.pop(old) for old, new in moves.items()}
         return True
 

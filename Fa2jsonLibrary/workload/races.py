@@ -24,11 +24,11 @@ def check_every_interleaving(session: Session, first: Step, seconds: Sequence[Hi
     With no ``seconds``, they are all the ways to move or remove its entry or a directory above.
     """
     history = session.history
-    tree, is_old = _model_after(history).construction(), RESTART() in history
-    seconds = seconds or list(_disturbances(_model_after([*tree, first]), first.paths[-1]))
+    tree, is_old = model_after(history).construction(), RESTART() in history
+    seconds = seconds or list(_disturbances(model_after([*tree, first]), first.paths[-1]))
     for second in seconds:
-        _model_after([*tree, first, *second])
-    calls = _count_calls(session, first, _model_after(tree).apply(first) or [])
+        model_after([*tree, first, *second])
+    calls = _count_calls(session, first, model_after(tree).apply(first) or [])
     # With k = 0 the watcher merely lags, so that comes first.
     schedules = [(k, second) for k in range(calls + 1) for second in seconds]
     for step in tree:
@@ -45,7 +45,7 @@ def check_every_interleaving(session: Session, first: Step, seconds: Sequence[Hi
 
 
 def _play(session: Session, preparation: History, steps: History) -> None:
-    model = _model_after(preparation)
+    model = model_after(preparation)
     expected = [event for step in steps for event in model.apply(step) or ()]
     try:
         for step in steps:
@@ -74,7 +74,8 @@ def _count_calls(session: Session, step: Step, expected: list[Expected]) -> int:
     return calls
 
 
-def _model_after(history: Sequence[Step]) -> Model:
+def model_after(history: Sequence[Step]) -> Model:
+    """Return the tree that a case's steps leave, refusing any that the model cannot follow."""
     model = Model()
     for step in history:
         if model.apply(step) is None:

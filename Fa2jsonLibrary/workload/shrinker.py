@@ -44,7 +44,7 @@ class Shrinker:
                 smallest = self.history
                 self._exhaust(relevant, cuts.without_an_operation)
                 self._remove_stretches()
-                self._exhaust(cuts.endings, cuts.with_a_plainer_name)
+                self._exhaust(cuts.endings, cuts.in_one_process, cuts.with_a_plainer_name)
         except _StopError as stop:
             return stop.ending
         return Ending.FINISHED
@@ -95,6 +95,7 @@ def _valid(history: History) -> History:
     return [step for step, _ in predict(history)]
 
 
-def _size(history: History) -> tuple[int, int, int]:
+def _size(history: History) -> tuple[int, ...]:
     paths = "".join(path for step in history for path in step.paths)
-    return len(history), len(paths), sum(each not in string.ascii_lowercase for each in paths)
+    odd_characters = sum(each not in string.ascii_lowercase for each in paths)
+    return len(history), len(paths), odd_characters, sum(bool(step.process) for step in history)

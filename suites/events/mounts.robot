@@ -40,12 +40,52 @@ Directory Is Watched After A Mount On It Has Gone
 Mountpoint With An Awkward Name Is Spelt Exactly
     [Tags]    names
     Remount Volume    my "disk" \\ 100%s \xe9\t(1)+
-    Make Directory    /dir
-    Make File And Check    /dir/old
-    Rename And Check    /dir/old    /new
+    Check Each Kind Of Event
+
+Mountpoint Whose Name Looks Like A Pattern Is Taken Literally
+    [Tags]    names
+    Remount Volume    [a-z]*?{b,c}^$|.
+    Check Each Kind Of Event
+
+Mountpoint Whose Name Looks Like A List Is Taken Whole
+    [Tags]    names
+    Remount Volume    @a,b:c;d\ne=$HOME `f` #\x20
+    Check Each Kind Of Event
+
+Mountpoint Whose Name Looks Hidden And Deleted Is Watched
+    [Tags]    names
+    Remount Volume    .${{"x" * 200}}~ (deleted)
+    Check Each Kind Of Event
+
+Mount With Restrictive Options Is Watched Alike
+    Remount Volume    options=noatime,nodev,noexec,nosuid
+    Check Each Kind Of Event
+
+Mount With Eager Options Is Watched Alike
+    Remount Volume    options=sync,strictatime
+    Check Each Kind Of Event
+
+Directory That Is Bound On Itself Keeps Its Paths
+    [Tags]    old-directories
+    Make Directory    /data/sub    parents=True
+    Run Tool    mount    --no-mtab    --bind    /data    /data
+    Restart Watcher
+    Make File And Check    /data/sub/file
+    Make File And Check    /data/file
 
 
 *** Keywords ***
+Check Each Kind Of Event
+    [Documentation]    Checks the life of a file in a directory.
+    Make Directory    /dir
+    Events Should Be    CREATE|ONDIR    /dir
+    Make File And Check    /dir/old
+    Change Mode    /dir/old
+    Events Should Be    ATTRIB    /dir/old
+    Rename And Check    /dir/old    /new
+    Delete File    /new
+    Events Should Be    DELETE    /new
+
 Mount Another Filesystem
     [Documentation]    Mounts a tmpfs on a new directory.
     [Arguments]    ${path}

@@ -13,7 +13,7 @@ Test Tags           races    unsteady
 
 *** Test Cases ***
 Generated Races Are Reported Exactly
-    [Tags]    generated-races
+    [Tags]    generated    generated-races
     Race Workload Should Pass
 
 Rename Right After The Watcher's First Calls Is Reported In Order

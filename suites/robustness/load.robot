@@ -3,7 +3,7 @@ Documentation       Thousands of events, each reported exactly once.
 
 Resource            ../../resources/fa2json.resource
 
-Suite Setup         Set Up Suite    files=4000    overflow=True
+Suite Setup         Set Up Suite    files=5000    overflow=True
 Suite Teardown      Close Session
 Test Setup          Begin Case
 Test Teardown       End Case
@@ -23,6 +23,24 @@ Backlog Larger Than Any Read Is Reported Whole
     Make Many Files    /    3000    name_length=255
     Resume Watcher
     Every File Should Be Reported
+
+Backlog Of Renames Larger Than Any Read Has Each One Whole
+    [Tags]    burst
+    Make Many Files    /    3000
+    Pause Watcher
+    Change Many Files    /    3000    rename
+    Resume Watcher
+    Every File Should Be Reported
+
+Backlog Of Each Other Kind Is Reported Whole
+    [Tags]    burst
+    Make Many Files    /    3000
+    FOR    ${change}    IN    write    change mode    delete
+        Pause Watcher
+        Change Many Files    /    3000    ${change}
+        Resume Watcher
+        Every File Should Be Reported
+    END
 
 Concurrent Writers In One Directory Are Each Reported Once
     [Tags]    burst    unsteady

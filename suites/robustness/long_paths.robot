@@ -42,3 +42,12 @@ File In An Old Directory Past PATH_MAX Is Reported
     ${deep}    Make Deep Directory    ${LONG}    18
     Restart Watcher
     Make File And Check    ${deep}/file
+
+Old Siblings Past PATH_MAX Each Keep Their Own Name
+    [Tags]    old-directories
+    ${deep}    Make Deep Directory    ${LONG}    17
+    Make Directories    ${deep}/a    ${deep}/b    ${deep}/c (deleted)
+    Restart Watcher
+    Make File And Check    ${deep}/b/file
+    Make File And Check    ${deep}/a/file
+    Make File And Check    ${deep}/c (deleted)/file

@@ -51,6 +51,10 @@ Event Just Like The Last One Is Reported Too
     Wait For Event    CLOSE_WRITE    name=/file
     End Batch
 
+Line Arrives While Other Events Keep Coming
+    [Tags]    output
+    Lines Should Arrive Amid Traffic
+
 Slow Reader Gets Every Line Whole
     [Tags]    output
     Stop Reading

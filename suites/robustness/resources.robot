@@ -1,5 +1,5 @@
 *** Settings ***
-Documentation       Descriptors, memory and CPU time, summed over all the watcher's processes.
+Documentation       Descriptors, threads, memory and CPU time, summed over all the watcher's processes.
 
 Resource            ../../resources/fa2json.resource
 
@@ -19,6 +19,18 @@ Descriptors Level Off Over Many Files
 Descriptors Level Off Over Many Directories
     [Tags]    leaks
     Descriptors Should Level Off    directories
+
+Threads And Processes Level Off Over Many Directories
+    [Tags]    leaks
+    Threads Should Level Off    directories
+
+Space Of A Deleted File Is Freed
+    [Tags]    leaks
+    Make File    /file    ${{"x" * 1000}}
+    Change Mode    /file
+    Rename    /file    /renamed
+    Delete File    /renamed
+    Deleted Files Should Be Released
 
 Memory Levels Off Over Many Files
     [Tags]    leaks

@@ -26,3 +26,9 @@ Watcher Ends On SIGTERM
 Watcher Ends On SIGINT
     Make File    /file
     Watcher Should Exit On Signal    INT
+
+Watcher Ends On SIGTERM While Its Reader Stalls
+    [Tags]    stalled-reader
+    Stop Reading
+    Make Many Files    /    1500    name_length=255
+    Watcher Should Exit On Signal    TERM

@@ -8,7 +8,7 @@ Suite Teardown      Close Session
 Test Setup          Begin Case
 Test Teardown       End Case
 
-Test Tags           workload
+Test Tags           workload    generated
 
 
 *** Test Cases ***
@@ -19,3 +19,11 @@ Generated Operations Are Each Reported Exactly
 Generated Backlogs Are Reported Exactly
     [Tags]    backlog
     Backlog Workload Should Pass
+
+Generated Backlogs Of Several Processes Are Reported Exactly
+    [Tags]    processes
+    Workload Of Several Processes Should Pass
+
+Writers At Full Speed Are Each Reported In Order
+    [Tags]    free-running    unsteady
+    Free Running Workload Should Pass

@@ -20,16 +20,18 @@ from variant import (
     ONDIR,
     OVERFLOW,
     RENAME,
-    add,
     count,
+    defines,
     drop,
     each,
     every,
+    fault,
     has_tail,
     is_marker,
     masks,
     paths,
     setting,
+    status_of,
     with_paths,
 )
 
@@ -38,24 +40,13 @@ BACKLOG = "Generated Backlogs Are Reported Exactly"
 DIRECTORY_RENAME = RENAME | ONDIR
 
 
-def fault(name, case, message, change=None, set_up=None):
-    add(name, change, set_up, case, message)
-
-
-def defines(name, case, message):
-    """Add the decorated function as a fault that replaces each event by a list."""
-    return lambda replace: fault(name, case, message, each(replace))
-
-
 def moved(path, old, new):
     return new + path[len(old) :] if path.startswith(old + "/") else path
 
 
 def mode_of(event, filter_, follow=False):
-    try:
-        return os.stat(filter_.root + event["name"], follow_symlinks=follow).st_mode
-    except (OSError, KeyError):
-        return 0
+    status = status_of(event, filter_, follow)
+    return status.st_mode if status else 0
 
 
 def _reversed_but_for_markers(batch, _):

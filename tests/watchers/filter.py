@@ -11,11 +11,12 @@ import sys
 
 import dialects
 import faults
+import faults_of_life
 from variant import VARIANTS
 
 ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 KEYS = ("name", "old", "new")
-__all__ = ["dialects", "faults"]  # Imported for their tables.
+__all__ = ["dialects", "faults", "faults_of_life"]  # Imported for their tables.
 
 
 class Filter:

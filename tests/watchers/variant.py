@@ -4,6 +4,7 @@
 print. ``set_up(filter)`` runs before the watcher starts.
 """
 
+import os
 from collections import namedtuple
 
 ATTRIB, CLOSE_WRITE, CREATE, DELETE = 0x4, 0x8, 0x100, 0x200
@@ -19,6 +20,22 @@ def add(name, change=None, set_up=None, case=None, message=None):
     VARIANTS[name] = Variant(
         change or (lambda batch, _: batch), set_up or (lambda _: None), case, message
     )
+
+
+def fault(name, case, message, change=None, set_up=None):
+    add(name, change, set_up, case, message)
+
+
+def defines(name, case, message):
+    """Add the decorated function as a fault that replaces each event by a list."""
+    return lambda replace: fault(name, case, message, each(replace))
+
+
+def status_of(event, filter_, follow=False):
+    try:
+        return os.stat(filter_.root + event["name"], follow_symlinks=follow)
+    except (OSError, KeyError):
+        return None
 
 
 def is_marker(event):

@@ -1,0 +1,73 @@
+"""Writers at full speed, against a watcher that nothing holds back."""
+
+import itertools
+import math
+import random
+from dataclasses import replace
+
+from ..checks.exact import check_exact
+from ..checks.tree import check_tree
+from ..contract.events import is_below
+from ..session import Session
+from ..verdict import WatcherError
+from ..volume import operations
+from ..volume.operations import BEGIN_BATCH, END_BATCH, MAKE_DIRECTORY, RESTART
+from ..volume.snapshot import snapshot
+from .drawing import UniquelyNamedSteps
+from .model import History, Model
+
+_WRITERS = 4
+_MOST_A_WRITER = 500  # So that all together stay well inside the kernel's queue.
+_TO_GROW_A_TREE = 150
+
+
+class _Writer:
+    """A directory with a tree in it, and the work to do there."""
+
+    def __init__(self, name: str, seed: int, count: int) -> None:
+        self.name, self.home = name, f"/writer_{name}"
+        model = Model()
+        steps = (
+            step._replace(paths=tuple(self.home + path for path in step.paths))
+            for step in UniquelyNamedSteps(seed)
+        )
+        for step in (MAKE_DIRECTORY(self.home), *itertools.islice(steps, _TO_GROW_A_TREE)):
+            model.apply(step)
+        self.tree: History = model.construction()
+        self.work: History = list(itertools.islice(steps, count))
+        self.expected = [event for step in self.work for event in model.apply(step) or ()]
+
+
+def run(session: Session, seed: int, count: int) -> None:
+    """Do that many operations in all, and check them."""
+    chance = random.Random(seed)
+    for left in range(math.ceil(count / _WRITERS), 0, -_MOST_A_WRITER):
+        each = min(left, _MOST_A_WRITER)
+        _round(session, [_Writer(str(n), chance.getrandbits(32), each) for n in range(_WRITERS)])
+
+
+def _round(session: Session, writers: list[_Writer]) -> None:
+    session.renew()
+    with session.unwatched():
+        for step in (step for writer in writers for step in writer.tree):
+            step.perform(session.volume)
+    before = snapshot(session.volume.root)
+    with session.doing(operations.WORK_FREELY().with_values(len(writers))):
+        session.batch.predicted += (writer.expected for writer in writers)
+        work = {writer.name: writer.work for writer in writers}
+        session.helpers.all_at_once(work, session.settings.timeout)
+    events = session.batch.events
+    for writer in writers:
+        others = [other.home for other in writers if other is not writer]
+        own = [
+            event
+            for event in events
+            if not (event.paths and any(is_below(event.paths[-1], home) for home in others))
+        ]
+        try:
+            session.judge(check_exact(writer.expected, own))
+        except WatcherError as error:
+            # With this history the diagnosis can tell a race from mere lag.
+            history = (*writer.tree, RESTART(), BEGIN_BATCH(), *writer.work, END_BATCH())
+            raise WatcherError(replace(error.verdict, history=history)) from None
+    session.judge(check_tree(before, events, snapshot(session.volume.root)))

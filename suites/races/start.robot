@@ -1,0 +1,21 @@
+*** Settings ***
+Documentation       The tree changes while the watcher starts, after each look that it takes at the volume.
+
+Resource            ../../resources/fa2json.resource
+
+Suite Setup         Set Up Suite
+Suite Teardown      Close Session
+Test Setup          Begin Case
+Test Teardown       End Case
+
+Test Tags           races    unsteady    start-up
+
+
+*** Test Cases ***
+Start Is Raced By Directories That Come, Go And Move
+    Make Directories    /gone    /moved    /moved/sub    /remade
+    Check Every Start    Delete Directory    /gone
+    ...    AND    Rename    /moved    /arrived
+    ...    AND    Delete Directory    /remade
+    ...    AND    Make Directory    /remade
+    ...    AND    Make Directory    /new

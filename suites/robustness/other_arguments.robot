@@ -1,0 +1,48 @@
+*** Settings ***
+Documentation       The argument is no mountpoint, cannot be marked, or is replaced while the watcher runs.
+...                 It may refuse or give up, but never in silence.
+
+Resource            ../../resources/fa2json.resource
+
+Suite Setup         Set Up Suite
+Suite Teardown      Close Session
+Test Setup          Begin Case
+Test Teardown       End Case
+
+Test Tags           robustness    arguments
+
+
+*** Test Cases ***
+Subdirectory Is Watched Or Refused
+    [Tags]    subdirectory
+    Make Directory    /inbox/old    parents=True
+    Watch Directory    /inbox
+    Make File And Check    /inbox/old/file
+    Rename And Check    /inbox/old    /inbox/new    RENAME|ONDIR
+    Make File And Check    /inbox/new/other
+    Change Mode    /inbox
+    Events Should Be    ATTRIB|ONDIR    /inbox
+
+Directory Moved Into A Watched Subdirectory Is Watched
+    [Tags]    subdirectory
+    Make Directories    /inbox    /outside    /outside/sub
+    Watch Directory    /inbox
+    Make File    /outside/sub/before
+    Rename    /outside    /inbox/arrived
+    Make File And Check    /inbox/arrived/sub/after
+
+Filesystem That Cannot Be Marked Is Refused Or Watched
+    Make Directory    /ramfs
+    Run Tool    mount    --no-mtab    -t    ramfs    none    /ramfs
+    Watcher Should Refuse Or Watch    /ramfs
+
+Watched Subdirectory Is Removed And Made Again
+    [Tags]    subdirectory    replaced
+    Make Directory    /inbox
+    Watch Directory    /inbox
+    Watcher Should Notice A New Directory
+
+Volume Is Unmounted And Another Takes Its Place
+    [Tags]    replaced
+    Make File    /file
+    Watcher Should Notice A New Mount
