@@ -35,6 +35,14 @@ _OPERATORS = (
     *("ReplaceBreakWithContinue", "ReplaceContinueWithBreak", "ExceptionReplacer"),
     *("ZeroIterationForLoop", "NumberReplacer"),
 )
+# No mutant may mark a filesystem of the machine's own.
+_GUARDED = """import os, sys, fa2json.kernel
+mark = fa2json.kernel.mark_filesystem
+def guarded(group, directory, *rest):
+    assert os.fstat(directory).st_dev == os.stat(sys.argv[1]).st_dev
+    mark(group, directory, *rest)
+fa2json.kernel.mark_filesystem = guarded
+import fa2json.__main__"""
 _WITHOUT_ROOT = ("unshare", "--map-root-user", "--mount")
 _QUICK_KILLERS = (
     *("plan", "robustness/removed_directories", "robustness/dropped_renames", "robustness/lag"),
@@ -111,7 +119,7 @@ def _survives(mutant: Mutant, folder: Path) -> bool:
         compileall.compile_dir(copy, quiet=2, force=True)
         # The limit is for a mutant that allocates without end.
         command = ["prlimit", f"--as={2 << 30}", "env", f"PYTHONPATH={own}"]
-        subject = shlex.join([*command, sys.executable, "-S", "-m", "fa2json"])
+        subject = shlex.join([*command, sys.executable, "-S", "-c", _GUARDED])
         quick = "--exitonfailure", "--output=NONE", "--log=NONE", "--report=NONE"
         for prefix, filesystem, selection in _RUNS:
             run = robot(
@@ -119,7 +127,6 @@ def _survives(mutant: Mutant, folder: Path) -> bool:
                 *selection,
                 FA2JSON=subject,
                 FILESYSTEM=filesystem,
-                TIMEOUT=2,
                 SHRINK_TIME="1ms",
             )
             if timed([*prefix, *run], Path(own), check=False).status:

@@ -25,7 +25,13 @@ from Fa2jsonLibrary.reporting.listing import show_event
 from Fa2jsonLibrary.reporting.quoting import REPEAT, bash_word, python_string
 from Fa2jsonLibrary.system import processes
 
-QUICK = "--exclude", "leaks", "--exclude", "overflow", "--exclude", "races", SUITES
+QUICK = (
+    *(
+        f"--exclude={tag}"
+        for tag in ("leaks", "overflow", "races", "burst", "start-up", "stalled-reader")
+    ),
+    SUITES,
+)
 
 
 def examples(result):
@@ -109,8 +115,9 @@ def test_plain_watcher_has_its_known_limits_and_each_reproduces(robot, plain):
     found = examples(robot(SUITES, FA2JSON=plain))
     assert list(found) == [
         *("path-of-the-reading", "no-path-once-gone", "deleted-suffix"),
-        *("unescaped-invalid-utf8", "long-path-cut"),
+        *("unescaped-invalid-utf8", "long-path-cut", "deaf-once-replaced"),
     ]
+    assert "umount -l" in "".join(found.pop("deaf-once-replaced"))
     for example in found.values():
         assert_reproduces(shlex.quote(str(plain)), example)
 
@@ -141,6 +148,20 @@ def test_fault_has_its_cause_and_a_reproducer(robot, fault, cause):
     assert_reproduces(filtered(fault), examples(result)[cause])
     with pytest.raises(AssertionError):
         assert_reproduces(BUNDLED, examples(result)[cause])
+
+
+@pytest.mark.parametrize(
+    ("fault", "tag", "cause"),
+    [
+        ("trips-on-an-old-symlink", "start-up", "exits-at-start"),
+        ("dies-as-the-tree-changes", "start-up", "race-at-start"),
+        ("stops-at-8192-directories", "start-up", "lost-in-a-large-tree"),
+        ("argument-as-a-pattern", "mounts", "exits-on-unusual-mounts"),
+        ("files-of-1970-ignored", "metadata", "lost-on-unusual-metadata"),
+    ],
+)
+def test_fault_of_its_surroundings_has_its_cause(robot, fault, tag, cause):
+    assert list(robot("--include", tag, SUITES, FA2JSON=filtered(fault)).causes) == [cause]
 
 
 def test_three_faults_give_their_three_causes_most_basic_first(robot):

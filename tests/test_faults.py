@@ -91,7 +91,8 @@ def test_wrapper_with_children_passes_the_whole_run(robot):
 
 def test_plain_watcher_fails_only_where_it_is_wrong(robot, plain):
     result = robot(SUITES, FA2JSON=plain)
-    limits = {"lag", "removed-directories", "invalid-utf8", "long-paths", "backlog", "races"}
+    limits = {"lag", "removed-directories", "invalid-utf8", "long-paths", "races", "replaced"}
+    limits |= {"backlog", "processes", "free-running"}
     failed = [test for test in result.tests.values() if test.failed]
     assert all(limits & set(test.tags) for test in failed)
     assert {tag for test in failed for tag in test.tags} >= limits

@@ -53,3 +53,8 @@ def test_relay(robot, plain, compiled, language, keeps):
     script = robot.script(f'{plain} "$@" | {shlex.join(map(str, relay))} {keeps}')
     result = robot("--test", "Memory Levels Off Over Many Files", SUITES, FA2JSON=script)
     assert list(result.causes) == ([] if keeps == "nothing" else ["leaks-memory"])
+
+
+def test_small_growth_is_not_taken_for_sound_when_time_runs_out():
+    curve = Curve(Resource.MEMORY, [10 * MB + 32 * 200 * n for n in range(21)], 4000)
+    assert growth.is_leak(curve, SHORT_PATHS, out_of_time=True) is None

@@ -137,7 +137,7 @@ def test_rootless_skips_only_what_needs_real_root(robot):
     result.assert_passed()
     reasons = [test.message for test in result.tests.values() if test.skipped]
     reasons.remove("The filesystem did not reuse the inode number.")
-    assert len(reasons) == 4
+    assert len(reasons) == 6
     assert all(reason.startswith("Needs real root: ") for reason in reasons)
 
 

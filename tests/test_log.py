@@ -7,7 +7,7 @@ import re
 import subprocess
 
 import pytest
-from harness import SUITES, filtered
+from harness import PLAN, SUITES, filtered
 
 HOSTILE = r"*HTML* <script>document.title='injected'</script><img src=x> \377\001\033[0m"
 
@@ -93,3 +93,9 @@ done"""
     assert "<title>injected" not in dom
     assert r"<script>\udcff\x01\uffff'" in text_of(dom)
     assert "*HTML* <script>document.title='injected'</script>" in text_of(dom)
+
+
+def test_run_without_any_result_file_still_has_its_summary(robot):
+    result = robot("--output=NONE", "--log=NONE", "--report=NONE", PLAN)
+    assert (result.status, "ERROR" in result.console) == (0, False)
+    assert "14 of 14 passed" in result.console

@@ -50,7 +50,7 @@ def is_leak(curve: Curve, scale: Scale, *, out_of_time: bool = False) -> bool | 
         return False
     if grown > scale.most_settling or curve.cycles >= scale.longest_settling:
         return True
-    return False if out_of_time else None
+    return None
 
 
 def _has_levelled_off(curve: Curve, scale: Scale) -> bool:

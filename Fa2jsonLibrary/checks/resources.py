@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from ..contract.events import is_below
 from ..contract.problems import Busy, Chatter, Curve, HoldsDeleted, Leak, Resource
+from ..errors import UnsupportedError
 from ..system import processes
 from ..watcher.process import Watcher
 from .growth import Scale, is_leak
@@ -63,7 +64,12 @@ def check_growth(watcher: Watcher, scale: Scale, churn: Callable[[int], None]) -
             map(processes.out_of_descriptors, family)
         ):
             return Leak(curve, at_limit=True)
-        leaks = is_leak(curve, scale, out_of_time=time.monotonic() > deadline)
-        if leaks is not None:
+        out_of_time = time.monotonic() > deadline
+        if (leaks := is_leak(curve, scale, out_of_time=out_of_time)) is not None:
             return Leak(curve) if leaks else curve
+        if out_of_time and curve.cycles >= scale.cycles_to_pass:
+            raise UnsupportedError(
+                f"It still grows a little after {curve.cycles:,} cycles, and is too slow to tell a "
+                "leak from a heap that settles. Raise --variable TIMEOUT."
+            )
         churn(scale.cycles_a_reading)

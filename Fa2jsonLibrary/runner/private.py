@@ -19,8 +19,9 @@ def _options() -> Any:
 
 def escape_names_that_are_not_utf8() -> None:
     """Keep such a name from corrupting output.xml when a FOR loop or a variable logs it."""
-    if xml_writer := getattr(_output().output_file.real_logger, "_writer", None):
-        xml_writer.output.reconfigure(errors="backslashreplace")
+    xml_writer = getattr(_output().output_file.real_logger, "_writer", None)
+    if file := getattr(xml_writer, "output", None):  # There is none with --output NONE.
+        file.reconfigure(errors="backslashreplace")
 
 
 def describe_tag(tag: str, description: str) -> None:

@@ -17,6 +17,7 @@ class Churn(enum.Enum):
 
     directories = enum.auto()
     files = enum.auto()
+    links = enum.auto()  # One of a file's two names is replaced by a rename.
 
 
 class Churner:
@@ -39,9 +40,13 @@ class Churner:
                 f"{self._folder}/{f'cycle_{number}_'.ljust(self._name_length, 'x')}"
                 for number in itertools.islice(self._numbers, _CYCLES_A_BATCH)
             ]
-            for half in (self._make, self._remove):
+            for phase in (
+                self._make,
+                *[self._replace] * (self._churn is Churn.links),
+                self._remove,
+            ):
                 for path in paths:
-                    half(path)
+                    phase(path)
                 self._barrier.cross(events_due=3 * _CYCLES_A_BATCH)
             self._barrier.sweep()
 
@@ -49,12 +54,21 @@ class Churner:
         if self._churn is Churn.files:
             calls.make_file(path, "")
             calls.change_mode(path, "700")
+        elif self._churn is Churn.links:
+            os.mknod(path)
+            os.mknod(f"{path}.new")
+            os.link(path, f"{path}.link")
         else:
             os.mkdir(path)
             os.mknod(f"{path}/entry")
 
+    def _replace(self, path: str) -> None:
+        os.rename(f"{path}.new", f"{path}.link")
+
     def _remove(self, path: str) -> None:
         if self._churn is Churn.directories:
             os.unlink(f"{path}/entry")
+        elif self._churn is Churn.links:
+            os.unlink(f"{path}.link")
         os.rename(path, f"{path}.old")
-        (os.unlink if self._churn is Churn.files else os.rmdir)(f"{path}.old")
+        (os.rmdir if self._churn is Churn.directories else os.unlink)(f"{path}.old")

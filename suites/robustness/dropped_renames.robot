@@ -81,6 +81,27 @@ Old Directory Replaced While Open Has No False Path
     ...    optional ATTRIB|ONDIR    /live
     ...    RENAME|ONDIR    /x    /y
 
+Two Old Directories Replaced In One Backlog Have No False Path
+    [Documentation]    The one that is replaced first dies last.
+    [Tags]    old-directories    removed-directories
+    Make Directories    /a    /b    /next_a    /next_b
+    Make Files    /a/1    /b/2
+    Restart Watcher
+    Pause Watcher
+    Open File    /a    read
+    Delete File    /a/1
+    Delete File    /b/2
+    Rename    /next_a    /a
+    Rename    /next_b    /b
+    Close File    /a
+    Resume Watcher
+    Events Should Be    DELETE    /a/1
+    ...    DELETE    /b/2
+    ...    RENAME|ONDIR    /next_a    /a
+    ...    optional ATTRIB|ONDIR    /a
+    ...    RENAME|ONDIR    /next_b    /b
+    ...    optional ATTRIB|ONDIR    /b
+
 
 *** Keywords ***
 Visit And Make

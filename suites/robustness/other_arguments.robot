@@ -31,6 +31,17 @@ Directory Moved Into A Watched Subdirectory Is Watched
     Rename    /outside    /inbox/arrived
     Make File And Check    /inbox/arrived/sub/after
 
+File That Enters And Leaves A Watched Subdirectory Does No Harm
+    [Tags]    subdirectory
+    Make Directory    /inbox
+    Make File    /file
+    Watch Directory    /inbox
+    Rename    /file    /inbox/file
+    Write To File    /inbox/file
+    Events Should Be    CLOSE_WRITE    /inbox/file
+    Rename    /inbox/file    /file
+    Make File And Check    /inbox/after
+
 Filesystem That Cannot Be Marked Is Refused Or Watched
     Make Directory    /ramfs
     Run Tool    mount    --no-mtab    -t    ramfs    none    /ramfs

@@ -20,6 +20,10 @@ Descriptors Level Off Over Many Directories
     [Tags]    leaks
     Descriptors Should Level Off    directories
 
+Descriptors Level Off Over Many Replaced Links
+    [Tags]    leaks
+    Descriptors Should Level Off    links
+
 Threads And Processes Level Off Over Many Directories
     [Tags]    leaks
     Threads Should Level Off    directories
