@@ -63,7 +63,7 @@ matrix: ## Run the suites on all four filesystems, and merge them into results/l
 
 soak: ## Run the cases in other surroundings, and long workloads from a random seed
 	@for name in odd-mount old-tree; do \
-		$(MAKE) --no-print-directory test SURROUNDINGS=$$name OPERATIONS=400 \
+		$(MAKE) --no-print-directory test SURROUNDINGS=$$name OPERATIONS=$(or $(OPERATIONS),400) \
 			ARGS="--exclude races $$ARGS" || exit; \
 	done
 	@$(MAKE) --no-print-directory test SEED=$(or $(SEED),random) OPERATIONS=$(or $(OPERATIONS),200000) \

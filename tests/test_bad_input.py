@@ -84,7 +84,7 @@ def test_full_volume_fails_its_case_alone(robot, filesystem):
 def test_bad_variable(robot, variable, value, words):
     result = robot(SUITES / "workload/generated.robot", **{variable: value})
     assert words in result.message
-    assert len(result.failures) == 2
+    assert len(result.failures) == 4
 
 
 def test_variables_are_taken_as_people_type_them(robot):

@@ -114,8 +114,8 @@ def test_pabot(robot, split):
     env = {"PATH": f"{BIN}:{os.environ['PATH']}"}
     selection = "--include", "plan", "--include", "signals", "--xunit", "xunit.xml", SUITES
     command = BIN / "pabot", "--no-pabotlib", "--processes", "3", *split
-    robot(*selection, command=command, env=env).assert_passed(17)
+    robot(*selection, command=command, env=env).assert_passed(18)
     summary = robot("--summarise", "output.xml", command=JUDGE)
-    assert "Test plan:    14 of 14 passed\nRobustness:   3 of 3 passed\nPASSED" in summary.console
+    assert "Test plan:    14 of 14 passed\nRobustness:   4 of 4 passed\nPASSED" in summary.console
     assert summary.suite.doc.count("Test plan:") == 1
-    assert 'tests="17"' in (robot.folder / "xunit.xml").read_text()
+    assert 'tests="18"' in (robot.folder / "xunit.xml").read_text()

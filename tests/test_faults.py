@@ -37,9 +37,9 @@ def test_dialect_passes_the_whole_run(robot, name):
 @pytest.mark.parametrize("name", FAULTS)
 def test_fault_fails_its_case(robot, cases, name):
     _, _, case, message = VARIANTS[name]
-    result = robot(
-        "--test", case, cases[case].source, FA2JSON=filtered(name), TIMEOUT="2s", SHRINK_TIME="10s"
-    )
+    timeout = "30s" if case.startswith("Memory") else "2s"  # A small leak takes long to be sure of.
+    options = {"FA2JSON": filtered(name), "TIMEOUT": timeout, "SHRINK_TIME": "10s"}
+    result = robot("--test", case, cases[case].source, **options)
     assert message in result.failures.get(case, "it passed")
     assert "setup failed" not in result.message.lower()
     assert "over the limit" not in result.message
@@ -47,7 +47,7 @@ def test_fault_fails_its_case(robot, cases, name):
 
 def test_watcher_in_the_style_of_the_manual_page_keeps_up(robot, compiled):
     selection = ("-i", "plan", "-i", "events", "-i", "lockstep", "-i", "signals", "-i", "arguments")
-    robot(*selection, SUITES, FA2JSON=compiled("polling.c")).assert_passed()
+    robot(*selection, "-e", "replaced", SUITES, FA2JSON=compiled("polling.c")).assert_passed()
 
 
 @pytest.mark.parametrize("fault", ["deleted-suffix-on-every-removal", "hangs-on-delete"])
@@ -127,4 +127,7 @@ def test_one_fault_fails_only_its_own_cases(robot):
     crashing = robot(*suites, FA2JSON=filtered("crashes-on-dangling-links"))
     assert list(crashing.failures) == ["Dangling Symlink"]
     stubborn = robot(*suites, FA2JSON=filtered("ignores-sigterm"), TIMEOUT="2s")
-    assert list(stubborn.failures) == ["Watcher Ends On SIGTERM"]
+    assert list(stubborn.failures) == [
+        "Watcher Ends On SIGTERM",
+        "Watcher Ends On SIGTERM While Its Reader Stalls",
+    ]

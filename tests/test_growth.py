@@ -51,7 +51,9 @@ def test_relay(robot, plain, compiled, language, keeps):
     interpreter = {"py": sys.executable, "mjs": "node"}.get(language)
     relay = [interpreter, source] if interpreter else [compiled(source)]
     script = robot.script(f'{plain} "$@" | {shlex.join(map(str, relay))} {keeps}')
-    result = robot("--test", "Memory Levels Off Over Many Files", SUITES, FA2JSON=script)
+    result = robot(
+        "--test", "Memory Levels Off Over Many Files", SUITES, FA2JSON=script, TIMEOUT="30s"
+    )
     assert list(result.causes) == ([] if keeps == "nothing" else ["leaks-memory"])
 
 

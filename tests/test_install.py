@@ -118,8 +118,9 @@ def test_make_test_is_brief(robot, plain):
 
 
 def test_make_soak_explores(robot):
-    result = make(robot, "soak", "OPERATIONS=50", robot_options="")
-    result.assert_passed(3)
+    result = make(robot, "soak", "OPERATIONS=50", robot_options="-e events -e robustness")
+    result.assert_passed(5)
+    assert result.console.count("PASSED") == 3
     assert result.suite.metadata["Seed"] != "``1``"
 
 

@@ -55,6 +55,7 @@ def test_top_suite_says_what_was_judged(robot, plain):
         "Subject SHA-256": hashlib.sha256(plain.read_bytes()).hexdigest(),
         "Kernel": os.uname().release,
         "Filesystem": "xfs",
+        "Surroundings": "plain",
         "Seed": "42",
     }
 

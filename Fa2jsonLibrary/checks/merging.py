@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..contract.events import Expected, Paths, Target, is_below, may_start_exchange, moved
-from ..contract.masks import ATTRIB, DELETE, ONDIR, RENAME, FurtherBit, bits_of
+from ..contract.masks import ATTRIB, CLOSE_NOWRITE, DELETE, ONDIR, OPEN, RENAME, FurtherBit, bits_of
 
 # By merge key, spelt with the paths of the moment: the events that are queued, each as its
 # process and its target.
@@ -46,7 +46,7 @@ def facts_of(expected: Sequence[Expected], *, merging: bool) -> list[Fact]:
         ondir, process = event.mask & ONDIR, event.process if merging else position
         for bit, paths, optional in _bits(event):
             target = key = ondir, paths
-            if ondir and bit in (ATTRIB, _MOVE_SELF):
+            if ondir and bit in (ATTRIB, OPEN, CLOSE_NOWRITE, _MOVE_SELF):
                 key = ondir, (f"{paths[0]}/.",)
             waiting, joinable = queued.get(key, nothing), None if (bit, target) in seen else target
             earlier = frozenset(each for by, each in waiting if by == process or each == joinable)
@@ -64,8 +64,9 @@ def facts_of(expected: Sequence[Expected], *, merging: bool) -> list[Fact]:
 def _bits(event: Expected) -> Iterator[tuple[int, Paths, bool]]:
     mask, paths, optional, _ = event
     yield from ((bit, paths, optional) for bit in bits_of(mask))
+    # A watcher that asks for the rest has more events for later ones to merge into.
+    yield from ((bit, paths, True) for bit in (OPEN, CLOSE_NOWRITE) if mask & bit)
     if mask & RENAME:
-        # A watcher that asks for these has more events for later ones to merge into.
         yield _MOVED_FROM, paths[:1], True
         yield _MOVED_TO, paths[1:], True
         if mask & ONDIR:

@@ -34,6 +34,7 @@ class FurtherBit(enum.IntFlag):
 
 # Masks from a watcher can hold any bit, so they are plain integers.
 ATTRIB, CLOSE_WRITE, CREATE, DELETE, RENAME, ONDIR = (flag.value for flag in Mask)
+OPEN, CLOSE_NOWRITE = FurtherBit.OPEN.value, FurtherBit.CLOSE_NOWRITE.value
 LOSS = FurtherBit.Q_OVERFLOW.value
 EVENT_BITS = (CREATE, ATTRIB, CLOSE_WRITE, DELETE, RENAME)
 CONTRACT_BITS = sum(EVENT_BITS)
@@ -54,12 +55,17 @@ def parse_mask(text: str) -> Mask:
 
     The flags are ATTRIB, CLOSE_WRITE, CREATE, DELETE, RENAME and ONDIR, with or without ``FAN_``.
     """
-    flags = {name.replace("_", ""): flag for name, flag in Mask.__members__.items()}
-    mask = Mask(0)
+    return Mask(parse_bits(text, Mask))
+
+
+def parse_bits(text: str, *kinds: type[enum.IntFlag]) -> int:
+    """Like `parse_mask`, for the flags of these kinds."""
+    members = {name: flag.value for kind in kinds for name, flag in kind.__members__.items()}
+    flags, mask = {name.replace("_", ""): bit for name, bit in members.items()}, 0
     for word in text.split("|"):
         name = re.sub(r"[\s_]", "", word).upper().removeprefix("FAN")
         if name not in flags:
-            known = ", ".join(Mask.__members__)
+            known = ", ".join(members)
             raise ValueError(f"{quoted(word.strip())} is not a flag. The flags are {known}.")
         mask |= flags[name]
     if mask == Mask.ONDIR:

@@ -9,7 +9,7 @@ from robotlibcore import keyword
 from ..checks.presence import check_absence, check_distinct, check_presence
 from ..contract.events import ANY_PATH, GLOB, Event, Expected, expectation
 from ..contract.lines import path_fields
-from ..contract.masks import RENAME, Mask, mask_names, parse_mask
+from ..contract.masks import RENAME, FurtherBit, Mask, mask_names, parse_bits
 from ..errors import SetupError
 from .context import Context
 
@@ -43,8 +43,9 @@ def parse_word(word: str) -> MaskOrPath:
         return MaskOrPath(path=word)
     text, _, process = word.strip().partition(" by ")
     flags = text.upper()
-    mask = parse_mask(flags.removeprefix("OPTIONAL "))
-    return MaskOrPath("", mask, flags.startswith("OPTIONAL "), process)
+    optional = flags.startswith("OPTIONAL ")
+    mask = parse_bits(flags.removeprefix("OPTIONAL "), Mask, *[FurtherBit] * optional)
+    return MaskOrPath("", mask, optional, process)
 
 
 class CheckKeywords:
@@ -97,6 +98,7 @@ class CheckKeywords:
         so does what the kernel's merging of one process's events can do. With ``merging=False``,
         for events that each come from a process of their own, none may vanish into an earlier one.
         Where only some share a process, name it after the mask, as in ``ATTRIB by cleaner``.
+        Put ``optional OPEN`` where a batch opens a file, since later events can merge into that.
 
         | Begin Batch
         | Make File    /draft

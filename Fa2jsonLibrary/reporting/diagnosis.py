@@ -18,7 +18,15 @@ from ..volume.operations import ADVANCE
 from ..workload.model import predict
 from .causes import NEED_A_CIRCUMSTANCE, Circumstance, Fault, cause_name
 from .symptoms import Symptom, symptom_of
-from .trials import VAGUE, Trial, further_trials, lookalike_trials, plain_trials, suspects_of
+from .trials import (
+    PATH_FAULTS,
+    VAGUE,
+    Trial,
+    further_trials,
+    lookalike_trials,
+    plain_trials,
+    suspects_of,
+)
 from .wrong_paths import has_odd_launch
 
 _UNCLEAR = (*NEED_A_CIRCUMSTANCE, *VAGUE)
@@ -50,7 +58,7 @@ class Doctor:
         if found := self._by_plain_trials(symptom, verdict, session):
             return found
         found = self._by_further_trials(symptom, verdict, session)
-        if found.evidence is verdict and self._needs_the_race(verdict, session):
+        if found.evidence is verdict and self._needs_the_race(symptom, verdict, session):
             found = Diagnosis(cause_name(Fault.RACE), verdict)
         if not verdict.after_other_cases or _repeats(verdict, session):
             return found
@@ -58,9 +66,13 @@ class Doctor:
             found = Diagnosis(cause_name(symptom.fault, Circumstance.AFTER_EARLIER_EVENTS), verdict)
         return found._replace(steady=False)
 
-    def _needs_the_race(self, verdict: Verdict, session: Session) -> bool:
+    def _needs_the_race(self, symptom: Symptom, verdict: Verdict, session: Session) -> bool:
         """Return whether the watcher ran in mid-batch, and is right if it merely lags instead."""
-        if not any(step.operation in (ADVANCE, operations.WORK_FREELY) for step in verdict.steps):
+        done = {step.operation for step in verdict.steps}
+        # Of writers at full speed, only a wrong path points to a race rather than to the load.
+        if not (
+            ADVANCE in done or (operations.WORK_FREELY in done and symptom.fault in PATH_FAULTS)
+        ):
             return False
         paused = {
             operations.BEGIN_BATCH(): operations.PAUSE(),

@@ -11,6 +11,8 @@ from ..text import LONGEST_NAME, quoted
 from .nearest import near_misses
 
 _MOST_ROWS = 8
+# Robot cuts the middle out of a long message, and counts a long row as several.
+_MOST_CHARACTERS = 800
 _MOST_EXPLAINED = 5
 _ROWS_BEFORE = 2
 _INDENT = " " * len("Expected: ")
@@ -75,9 +77,19 @@ def _same_stretch(wrong: Expected, previous: Expected, events: Sequence[Event]) 
 
 
 def _rows(label: str, events: Sequence[AnyEvent], notes: Mapping[int, str], width: int) -> str:
+    for most in range(_MOST_ROWS, _ROWS_BEFORE, -1):
+        rows = _rows_at(_worth_showing(events, notes, most), events, notes, width)
+        if sum(map(len, rows)) <= _MOST_CHARACTERS:
+            break
+    return label + f"\n{_INDENT}".join(rows or ["nothing"])
+
+
+def _rows_at(
+    positions: list[int], events: Sequence[AnyEvent], notes: Mapping[int, str], width: int
+) -> list[str]:
     rows: list[str] = []
     last = -1
-    for at in _worth_showing(events, notes):
+    for at in positions:
         event = events[at]
         if at > last + 1:
             rows.append(f"... {at - last - 1} {'more' if rows else 'earlier'}")
@@ -87,19 +99,19 @@ def _rows(label: str, events: Sequence[AnyEvent], notes: Mapping[int, str], widt
         last = at
     if later := len(events) - last - 1:
         rows.append(f"... {later} more")
-    return label + f"\n{_INDENT}".join(rows or ["nothing"])
+    return rows
 
 
-def _worth_showing(events: Sequence[AnyEvent], notes: Mapping[int, str]) -> list[int]:
+def _worth_showing(events: Sequence[AnyEvent], notes: Mapping[int, str], most: int) -> list[int]:
     """Choose the wrong events first, then those near the first, and lines of further bits last."""
-    wrong = sorted(notes)[: _MOST_ROWS - _ROWS_BEFORE]
+    wrong = sorted(notes)[: most - _ROWS_BEFORE]
     focus = wrong[0] if wrong else 0
 
     def rank(at: int) -> tuple[bool, bool, int]:
         allowed_anywhere = not events[at].mask & (CONTRACT_BITS | LOSS)
         return at not in wrong, allowed_anywhere, abs(at - focus)
 
-    return sorted(sorted(range(len(events)), key=rank)[:_MOST_ROWS])
+    return sorted(sorted(range(len(events)), key=rank)[:most])
 
 
 def _differences(wanted: Expected, bits: int, event: Event) -> list[str]:

@@ -153,7 +153,9 @@ def _of_missing(mismatch: Mismatch, verdict: Verdict) -> Symptom:
         fault = wrong_paths.fault_of_paths(wanted, got, around, verdict)
         guessed = fault is Fault.STALE_PATH and in_doubt
         return Symptom(Fault.GUESSED_PATH if guessed else fault, wanted, got)
-    flipped = [e for e in events if e.paths == got.paths and (e.mask ^ wanted.mask) & ONDIR]
+    # Of a whole list, only lines that nothing explains count: a file may have had the same name.
+    suspects = [events[n] for n in mismatch.invented] if len(mismatch.expected) > 1 else events
+    flipped = [e for e in suspects if e.paths == got.paths and (e.mask ^ wanted.mask) & ONDIR]
     if other := next((event for event in flipped if event.mask & bits), None):
         fault = Fault.ONDIR_MISSING if wanted.mask & ONDIR else Fault.ONDIR_ON_FILE
         return Symptom(fault, wanted, other)

@@ -27,6 +27,7 @@ from .wrong_paths import is_long
 _MOST_SUSPECTS = 20
 _LONGEST_TRIAL = 100
 _STOPS = frozenset((operations.PAUSE, operations.HOLD))
+_OUTRUN = frozenset((operations.RUN_TOOL, operations.WORK_FREELY))  # They may leave it behind.
 _REGULAR = MAKE_ENTRY[FileType.regular_file]
 # A check that knows too little to name a fault. Any fault of a plain event may be behind it.
 VAGUE = (Fault.TREE_UNEXPLAINED, Fault.INVALID_UTF8_CONFUSED)
@@ -36,7 +37,7 @@ _OF_ANY_KIND = (
     *(operations.WORK_FREELY, operations.CHANGE_MANY_FILES),
 )
 Trial = tuple[Step, ...]
-_PATH_FAULTS = (
+PATH_FAULTS = (
     Fault.WRONG_PATH,
     Fault.STALE_PATH,
     Fault.NAME_ALTERED,
@@ -63,7 +64,7 @@ _BRIEF_LIFE = (
 def lookalike_trials(symptom: Symptom, verdict: Verdict) -> Iterator[tuple[Fault, Trial]]:
     """Yield the plainest history of each fault that a wrong or missing path may really be."""
     fault, effects = symptom.fault, {step.operation.effect for step in verdict.history}
-    late = len(verdict.steps) > 1 or any(s.operation is operations.RUN_TOOL for s in verdict.steps)
+    late = len(verdict.steps) > 1 or any(step.operation in _OUTRUN for step in verdict.steps)
     renames = bool(effects & {Effect.RENAMES, Effect.EXCHANGES})
     if fault in (Fault.PATH_OF_THE_READING, Fault.GUESSED_PATH):
         yield Fault.PATH_OF_THE_READING, _LATE_RENAME
@@ -72,7 +73,7 @@ def lookalike_trials(symptom: Symptom, verdict: Verdict) -> Iterator[tuple[Fault
         maker = MAKE_DIRECTORY if mask & ONDIR else _REGULAR
         for trial in _if_valid(_history(bits_of(mask)[0], maker, paths)):
             yield Fault.NAME_ALTERED, trial
-    if fault in _PATH_FAULTS and renames:
+    if fault in PATH_FAULTS and renames:
         yield Fault.STALE_PATH, _EARLIER_RENAME
     if fault is Fault.LOST and late and Effect.DELETES in effects:
         yield Fault.NO_PATH_ONCE_GONE, _LATE_REMOVAL
@@ -111,7 +112,7 @@ def further_trials(symptom: Symptom, verdict: Verdict) -> Iterator[tuple[Circums
         yield from _trials_of_an_event(bits_of(mask)[0], mask & ONDIR, paths, verdict)
     if symptom.fault is not Fault.LOST:  # A step may give more events than its own.
         yield from plain_trials(_EVERY_KIND)
-    if len(verdict.steps) > 1 or operations.RUN_TOOL in used:
+    if len(verdict.steps) > 1 or used & _OUTRUN:
         yield Circumstance.IN_BACKLOG, _BRIEF_LIFE
     for trial in _beginnings_without_pauses(verdict) if used & _STOPS else ():
         yield Circumstance.AFTER_EARLIER_EVENTS, trial
@@ -128,8 +129,12 @@ def _trials_of_an_event(
         ordinary = step.operation.makes in (None, FileType.regular_file, FileType.directory)
         if not ordinary and step.paths[0] in paths and bit != CLOSE_WRITE:
             yield Circumstance.ON_SPECIAL_FILES, _history(bit, step.operation, _plain_paths(bit))
-        if step.operation in operations.SET_METADATA and step.paths[0] in paths and bit != CREATE:
+        unusual = (
+            step.operation in operations.SET_METADATA and step.values != step.operation.defaults
+        )
+        if unusual and step.paths[0] in paths and bit != CREATE:
             make, last = _history(bit, maker, _plain_paths(bit))
+            last = last.with_values("") if last.operation is operations.WRITE else last
             for trial in _if_valid((make, step._replace(paths=make.paths, process=""), last)):
                 yield Circumstance.ON_UNUSUAL_METADATA, trial
     depths = [path.count("/") - 1 for path in paths]

@@ -3,6 +3,7 @@
 import enum
 import itertools
 import os
+from collections.abc import Callable
 
 from ..session import Session
 from ..volume import calls
@@ -17,7 +18,7 @@ class Churn(enum.Enum):
 
     directories = enum.auto()
     files = enum.auto()
-    links = enum.auto()  # One of a file's two names is replaced by a rename.
+    links = enum.auto()  # Files, and now and then a rename replaces one of a file's two names.
 
 
 class Churner:
@@ -40,35 +41,31 @@ class Churner:
                 f"{self._folder}/{f'cycle_{number}_'.ljust(self._name_length, 'x')}"
                 for number in itertools.islice(self._numbers, _CYCLES_A_BATCH)
             ]
-            for phase in (
-                self._make,
-                *[self._replace] * (self._churn is Churn.links),
-                self._remove,
-            ):
-                for path in paths:
-                    phase(path)
-                self._barrier.cross(events_due=3 * _CYCLES_A_BATCH)
+            self._each(self._make, paths)
+            if self._churn is Churn.links:
+                os.link(paths[0], link := f"{paths[0]}.link")
+                self._barrier.cross()
+                os.rename(paths[1], link)
+                self._barrier.cross()
+                os.rename(link, paths[1])
+            self._each(self._remove, paths)
             self._barrier.sweep()
 
+    def _each(self, act: Callable[[str], None], paths: list[str]) -> None:
+        for path in paths:
+            act(path)
+        self._barrier.cross(events_due=3 * _CYCLES_A_BATCH)
+
     def _make(self, path: str) -> None:
-        if self._churn is Churn.files:
-            calls.make_file(path, "")
-            calls.change_mode(path, "700")
-        elif self._churn is Churn.links:
-            os.mknod(path)
-            os.mknod(f"{path}.new")
-            os.link(path, f"{path}.link")
-        else:
+        if self._churn is Churn.directories:
             os.mkdir(path)
             os.mknod(f"{path}/entry")
-
-    def _replace(self, path: str) -> None:
-        os.rename(f"{path}.new", f"{path}.link")
+        else:
+            calls.make_file(path, "")
+            calls.change_mode(path, "700")
 
     def _remove(self, path: str) -> None:
         if self._churn is Churn.directories:
             os.unlink(f"{path}/entry")
-        elif self._churn is Churn.links:
-            os.unlink(f"{path}.link")
         os.rename(path, f"{path}.old")
         (os.rmdir if self._churn is Churn.directories else os.unlink)(f"{path}.old")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ..contract.events import Expected, is_below, moved
-from ..contract.masks import ATTRIB, ONDIR
+from ..contract.masks import ATTRIB, CLOSE_NOWRITE, ONDIR, OPEN
 from ..volume import operations
 from ..volume.calls import FileType
 from ..volume.open_files import Access
@@ -75,10 +75,7 @@ class Model:
         if effect is Effect.OPENS:
             return self._open(step)
         if effect is Effect.CLOSES:
-            held = self.held.pop(self.held.key(step), None)
-            return (
-                [Expected(step.operation.reports, (held.path,))] * held.is_written if held else None
-            )
+            return self._close(step)
         if step.paths == ("/",) and effect is Effect.CHANGES:
             return [Expected(step.operation.reports | ONDIR, step.paths)]
         if not all(self._can_hold(path) for path in step.paths):
@@ -93,7 +90,14 @@ class Model:
         if not (path and inode and inode.made_by.makes is kind) or self.held.key(step) in self.held:
             return None
         self.held[self.held.key(step)] = Held(path, is_written=not inode.ondir)
-        return []
+        return [Expected(OPEN | inode.ondir, (path,), optional=True)]
+
+    def _close(self, step: Step) -> list[Expected] | None:
+        if not (held := self.held.pop(self.held.key(step), None)):
+            return None
+        if held.is_written:
+            return [Expected(step.operation.reports, (held.path,))]
+        return [Expected(CLOSE_NOWRITE | ONDIR, (held.path,), optional=True)] * held.has_name
 
     def _steer(self, step: Step) -> list[Expected] | None:
         if step.operation is operations.ADVANCE:

@@ -9,7 +9,7 @@ from ..system import processes
 from ..verdict import WatcherError
 from ..volume import operations
 from ..volume.calls import FileType
-from ..volume.operations import RELEASE, RESTART
+from ..volume.operations import PAUSE, RELEASE, RESTART, RESUME
 from .model import History, Model
 from .races import model_after
 
@@ -27,10 +27,11 @@ def check_every_start(session: Session, change: History) -> int:
     """Start the watcher once for each look, on the case's tree. Return the count."""
     tree = model_after(session.history).construction()
     after = model_after([*tree, *change])
-    # With the change made before the start, whatever goes wrong is no race.
-    for step in (*change, RESTART()):
-        session.take(step)
-    _probe(session, after)
+    # Whatever goes wrong with the change made after the start, or before it, is no race.
+    for steps, name in (((RESTART(), PAUSE(), *change, RESUME()), "late"), ((RESTART(),), "early")):
+        for step in steps:
+            session.take(step)
+        _probe(session, after, name)
     for looks in range(1, _MOST_LOOKS + 1):
         _rebuild(session, tree)
         session.start_held()
@@ -41,7 +42,7 @@ def check_every_start(session: Session, change: History) -> int:
         try:
             for step in (*change, RELEASE()):
                 session.take(step)
-            _probe(session, after)
+            _probe(session, after, "probe")
         except WatcherError as error:
             later = [step for step in error.verdict.steps if step not in start]
             raise WatcherError(replace(error.verdict, steps=(*start, *later))) from None
@@ -77,10 +78,10 @@ def _let_it_look(session: Session, looks: int) -> bool:
     return True
 
 
-def _probe(session: Session, model: Model) -> None:
+def _probe(session: Session, model: Model, name: str) -> None:
     """Check that every directory is watched, under its present path."""
     make = operations.MAKE_ENTRY[FileType.regular_file]
-    steps = [make(f"{path}/probe") for path, inode in model.entries.items() if inode.ondir]
+    steps = [make(f"{path}/{name}") for path, inode in model.entries.items() if inode.ondir]
     with session.one_batch():
         for step in steps:
             session.take(step)

@@ -76,10 +76,27 @@ Old Directory Replaced While Open Has No False Path
     Rename    /x    /y
     Close File    /live
     Resume Watcher
-    Events Should Be    DELETE    /live/file
+    Events Should Be    optional OPEN|ONDIR    /live
+    ...    DELETE    /live/file
     ...    RENAME|ONDIR    /staged    /live
     ...    optional ATTRIB|ONDIR    /live
     ...    RENAME|ONDIR    /x    /y
+
+Removed Directory Is Not Taken For The One That Was Replaced
+    [Tags]    old-directories    removed-directories
+    Make Directories    /live    /staged    /other    /other/sub
+    Make File    /live/file
+    Restart Watcher
+    Pause Watcher
+    Open File    /live    read
+    Delete File    /live/file
+    Change Mode    /other
+    Delete Directory    /other/sub
+    Rename    /staged    /live
+    Delete Directory    /other
+    Close File    /live
+    Resume Watcher
+    Event Should Be Reported    DELETE    /live/file
 
 Two Old Directories Replaced In One Backlog Have No False Path
     [Documentation]    The one that is replaced first dies last.
@@ -95,7 +112,8 @@ Two Old Directories Replaced In One Backlog Have No False Path
     Rename    /next_b    /b
     Close File    /a
     Resume Watcher
-    Events Should Be    DELETE    /a/1
+    Events Should Be    optional OPEN|ONDIR    /a
+    ...    DELETE    /a/1
     ...    DELETE    /b/2
     ...    RENAME|ONDIR    /next_a    /a
     ...    optional ATTRIB|ONDIR    /a

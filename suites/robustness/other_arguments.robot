@@ -42,6 +42,14 @@ File That Enters And Leaves A Watched Subdirectory Does No Harm
     Rename    /inbox/file    /file
     Make File And Check    /inbox/after
 
+Bind Mount Of A Subdirectory Is Watched Under Its Own Path
+    [Tags]    subdirectory    mounts
+    Make Directories    /data    /data/old    /view    /other
+    Run Tool    mount    --no-mtab    --bind    /data    /view
+    Watch Directory    /view
+    Make File    /other/outside
+    Make File And Check    /view/old/file
+
 Filesystem That Cannot Be Marked Is Refused Or Watched
     Make Directory    /ramfs
     Run Tool    mount    --no-mtab    -t    ramfs    none    /ramfs
