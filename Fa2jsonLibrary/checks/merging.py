@@ -79,7 +79,9 @@ def _follow_rename(queued: _Queue, paths: Paths, *, exchange: bool) -> None:
     if exchange:  # It looks just like a round trip, so both readings are kept.
         queued.update(taken)
     else:
-        _take_below(queued, new)
+        # The ATTRIB of a replaced directory is still to come, and may merge into its own events.
+        own, replaced = (ONDIR, (f"{new}/.",)), _take_below(queued, new)
+        queued |= {own: replaced[own]} if own in replaced else {}
     for (ondir, keys), targets in taken.items():
         renamed = tuple(moved(key, old, new) for key in keys)
         queued[ondir, renamed] = queued.get((ondir, renamed), targets) | targets
