@@ -165,7 +165,7 @@ class LoadKeywords:
 
     def _check_growth(self, resource: Resource, churn: Churn) -> None:
         session = self._context.session
-        maker = "mkdir" if churn is Churn.directories else "touch"
+        maker = "mkdir" if churn.is_of_directories else "touch"
         for scale in SCALES[resource]:
             with session.doing(operations.CHURN().with_values(churn.name, maker)):
                 churner = Churner(session, churn, long_paths=scale.long_paths)

@@ -48,7 +48,7 @@ def _may_stand_for(wanted: Expected, bits: int, at: int, mismatch: Mismatch) -> 
 
 def _distance(wanted: Expected, bits: int, event: Event) -> tuple[bool, int, int]:
     # A line without a path could be any event, so it beats one with another name altogether.
-    other_name = bool(event.paths) and _last_name(event) != _last_name(wanted)
+    other_name = _last_name(event) not in ("", _last_name(wanted))
     differences = (
         (event.paths != wanted.paths) + other_name + bool((event.mask ^ wanted.mask) & ONDIR)
     )

@@ -55,7 +55,7 @@ def symptom_of(verdict: Verdict) -> Symptom:
     if isinstance(problem, Mismatch):
         return _of_mismatch(problem, verdict)
     if isinstance(problem, problems.Unwanted):
-        return _invented(problem.events[problem.found[0]], problem.unwanted.mask)
+        return _of_unwanted(problem, verdict)
     if isinstance(problem, problems.Unexplained):
         return _of_tree(problem)
     if isinstance(problem, problems.NotDistinct):
@@ -94,6 +94,16 @@ def _fault_of_line(problem: problems.BadLine, verdict: Verdict) -> Fault:
 
 def _invented(event: AnyEvent, bits: int) -> Symptom:
     return Symptom(Fault[f"INVENTED_{mask_names(bits_of(event.mask & bits)[0])}"], None, event)
+
+
+def _of_unwanted(problem: problems.Unwanted, verdict: Verdict) -> Symptom:
+    got = problem.events[problem.found[0]]
+    for at, step in enumerate(verdict.steps):
+        done = Expected(step.operation.reports, step.paths)
+        later = [Expected(each.operation.reports, each.paths) for each in verdict.steps[at + 1 :]]
+        if got.paths in wrong_paths.later_spellings(done, later):
+            return Symptom(Fault.PATH_OF_THE_READING, done, got)
+    return _invented(got, problem.unwanted.mask)
 
 
 def _lost(event: Expected, bits: int) -> Symptom:

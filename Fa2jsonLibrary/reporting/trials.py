@@ -66,7 +66,11 @@ def lookalike_trials(symptom: Symptom, verdict: Verdict) -> Iterator[tuple[Fault
     fault, effects = symptom.fault, {step.operation.effect for step in verdict.history}
     late = len(verdict.steps) > 1 or any(step.operation in _OUTRUN for step in verdict.steps)
     renames = bool(effects & {Effect.RENAMES, Effect.EXCHANGES})
-    if fault in (Fault.PATH_OF_THE_READING, Fault.GUESSED_PATH):
+    # Which of many wrong paths comes first is a matter of chance when writers run freely.
+    by_chance = fault in PATH_FAULTS and any(
+        s.operation is operations.WORK_FREELY for s in verdict.steps
+    )
+    if by_chance or fault in (Fault.PATH_OF_THE_READING, Fault.GUESSED_PATH):
         yield Fault.PATH_OF_THE_READING, _LATE_RENAME
     if fault in (Fault.NAME_ALTERED, Fault.WRONG_PATH) and symptom.expected and symptom.received:
         mask, paths, *_ = symptom.expected

@@ -17,8 +17,14 @@ class Churn(enum.Enum):
     """What is made and removed."""
 
     directories = enum.auto()
+    unmoved_directories = enum.auto()  # No rename makes a watcher empty its cache of paths.
     files = enum.auto()
     links = enum.auto()  # Files, and now and then a rename replaces one of a file's two names.
+
+    @property
+    def is_of_directories(self) -> bool:
+        """Whether each entry is a directory, with a file in it."""
+        return self in (Churn.directories, Churn.unmoved_directories)
 
 
 class Churner:
@@ -57,7 +63,7 @@ class Churner:
         self._barrier.cross(events_due=3 * _CYCLES_A_BATCH)
 
     def _make(self, path: str) -> None:
-        if self._churn is Churn.directories:
+        if self._churn.is_of_directories:
             os.mkdir(path)
             os.mknod(f"{path}/entry")
         else:
@@ -65,7 +71,8 @@ class Churner:
             calls.change_mode(path, "700")
 
     def _remove(self, path: str) -> None:
-        if self._churn is Churn.directories:
+        if self._churn.is_of_directories:
             os.unlink(f"{path}/entry")
-        os.rename(path, f"{path}.old")
-        (os.rmdir if self._churn is Churn.directories else os.unlink)(f"{path}.old")
+        if self._churn is not Churn.unmoved_directories:
+            os.rename(path, path := f"{path}.old")
+        (os.rmdir if self._churn.is_of_directories else os.unlink)(path)

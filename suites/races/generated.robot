@@ -1,5 +1,5 @@
 *** Settings ***
-Documentation       Races drawn from ``\${SEED}``. One that fails is shrunk, and saved beside log.html.
+Documentation       Races drawn from ``\${SEED}``, which are shrunk if they fail, and some spelt out.
 
 Resource            ../../resources/fa2json.resource
 
@@ -25,3 +25,31 @@ Rename Right After The Watcher's First Calls Is Reported In Order
     Release Watcher
     Events Should Be    CREATE|CLOSE_WRITE    /old/file
     ...    RENAME|ONDIR    /old    /new
+
+Event That Races A Dropped Rename Has No False Path
+    [Tags]    dropped-renames    old-directories
+    [Template]    Drop A Rename, Let It Run And Make A File
+    4
+    8
+    16
+
+
+*** Keywords ***
+Drop A Rename, Let It Run And Make A File
+    [Documentation]    The file is made while the watcher works on the backlog, after that many calls.
+    [Arguments]    ${calls}
+    Make Directories    /old_${calls}    /a_${calls}
+    Restart Watcher
+    VAR    @{there}    /a_${calls}    /b_${calls}
+    VAR    @{back}    /b_${calls}    /a_${calls}
+    Hold Watcher
+    Rename    @{there}
+    Rename    @{back}
+    Rename    @{there}
+    Make File    /old_${calls}/file
+    Let Watcher Run    ${calls}
+    Make File    /b_${calls}/file
+    Release Watcher
+    Events Should Be    RENAME|ONDIR    @{there}    RENAME|ONDIR    @{back}    RENAME|ONDIR    @{there}
+    ...    CREATE|CLOSE_WRITE    /old_${calls}/file
+    ...    CREATE|CLOSE_WRITE    /b_${calls}/file

@@ -72,3 +72,14 @@ Paths Are Right After An Overflow That Hid A Rename
     ${events}    Get Events
     Make File And Check    /new/2
     Skip If    any(event.old for event in $events)    The watcher lost nothing, so no rename was hidden.
+
+Event Before An Overflow That Hid A Rename Has No False Path
+    [Tags]    overflow    lag    old-directories
+    Make Directory    /old
+    Restart Watcher
+    Pause Watcher
+    Make File    /old/early
+    Overflow The Queue    /
+    Rename    /old    /new
+    Resume Watcher
+    Event Should Not Be Reported    CREATE    /new/early

@@ -97,6 +97,15 @@ Removed Directory Really Named Deleted Keeps Its Suffix
     Open File    /dir (deleted)    read
     Empty And Remove And Check    /dir (deleted)
 
+File Whose Directory Went Before The Start Has No False Path
+    [Tags]    old-directories
+    Make Directory    /dir
+    Open File    /dir/file    create for writing
+    Delete Tree    /dir
+    Restart Watcher
+    Close File    /dir/file
+    Events Should Be    optional CLOSE_WRITE    /dir/file
+
 File Closed After Its Directory Was Removed Has No False Path
     [Documentation]    The directory is long gone, so a line without a path passes too.
     Make Directory    /dir

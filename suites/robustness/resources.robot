@@ -46,6 +46,17 @@ Memory Levels Off Over Many Directories
     Restart Watcher
     Memory Should Level Off    directories
 
+Memory Levels Off Over Many Directories That Never Move
+    [Tags]    leaks
+    Restart Watcher
+    Memory Should Level Off    unmoved directories
+
+Memory Levels Off Over Many Files Outside A Watched Subdirectory
+    [Tags]    leaks    subdirectory
+    Make Directory    /inbox
+    Watch Directory    /inbox
+    Memory Should Level Off    files
+
 Watcher Is Idle After Events
     [Tags]    idle
     Make Directory    /dir
