@@ -2,6 +2,7 @@
 
 import itertools
 import os
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -21,13 +22,13 @@ def scorecard(folder: Path) -> None:
         "plain_watcher.c": [f"--variable=FA2JSON:{folder / PLAIN}"],
         "inotifywait": [f"--variable=FA2JSON:{ROOT}/examples/inotifywait_adapter.py"],
     }
-    rows: dict[str, list[str]] = {}
+    passed: list[Counter[str]] = []
     for options in subjects.values():
         timed(robot(*options, SUITES), folder, check=False)
-        for tag in ExecutionResult(folder / "output.xml").statistics.tags:
-            if ran := tag.passed + tag.failed:
-                rows.setdefault(tag.name, [f"`{tag.name}`", str(ran)]).append(str(tag.passed))
-    table(["Tag", "Cases", *subjects], rows.values())
+        cases = ExecutionResult(folder / "output.xml").suite.all_tests
+        passed.append(Counter(tag for case in cases if case.passed for tag in case.tags))
+    rows = ((f"`{tag}`", *(each[tag] for each in passed)) for tag in sorted(passed[0]))
+    table(["Tag", *subjects], rows)
 
 
 def steadiness(folder: Path) -> None:
