@@ -103,7 +103,9 @@ File Whose Directory Went Before The Start Has No False Path
     Open File    /dir/file    create for writing
     Delete Tree    /dir
     Restart Watcher
+    Pause Watcher
     Close File    /dir/file
+    Resume Watcher
     Events Should Be    optional CLOSE_WRITE    /dir/file
 
 File Closed After Its Directory Was Removed Has No False Path
