@@ -62,7 +62,7 @@ def _round(session: Session, writers: list[_Writer]) -> None:
         own = [
             event
             for event in events
-            if not (event.paths and any(is_below(event.paths[-1], home) for home in others))
+            if not any(is_below(path, home) for path in event.paths for home in others)
         ]
         try:
             session.judge(check_exact(writer.expected, own))
