@@ -30,14 +30,15 @@ def records(pipe: int) -> Iterator[list[str]]:
 
 def translate(pipe: int, root: str) -> None:
     """Print a JSON line for each event."""
-    moved_from = ""
+    old: dict[str, str] = {}
     for names, directory, name in records(pipe):
         flags, path = names.split(","), (directory + name).rstrip("/")
         mask = sum(BITS.get(flag, 0) for flag in flags)
-        if "MOVED_FROM" in flags:  # On one filesystem, its MOVED_TO follows.
-            moved_from = path
+        if "MOVED_FROM" in flags:  # Its MOVED_TO follows, unless it has left the tree.
+            old = {"old": path}
         elif "MOVED_TO" in flags:
-            print(json.dumps({"mask": mask, "old": moved_from, "new": path}), flush=True)
+            print(json.dumps({"mask": mask, **old, "new": path}), flush=True)
+            old = {}
         elif "Q_OVERFLOW" in flags:
             print(json.dumps({"mask": mask}), flush=True)
         elif name or path == root:  # Else a directory's own watch repeats what its parent's said.
