@@ -272,7 +272,7 @@ class Session:
         if self._state is not State.BATCH_OPEN:
             raise SetupError("`Wait For Event` works between `Begin Batch` and `End Batch`.")
         watcher, batch = self.watcher, self._batch
-        deadline = watcher.deadline(Awaited.LINE)
+        deadline = watcher.deadline(Awaited.EVENT)
 
         def absence(events: list[Event]) -> Problem | None:
             return check_presence(expected, batch.unclaimed(events))

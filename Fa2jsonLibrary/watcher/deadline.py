@@ -23,7 +23,8 @@ class Awaited(enum.Enum):
     """What a wait is for."""
 
     START = enum.auto()
-    LINE = enum.auto()
+    LINE = enum.auto()  # That of a marker.
+    EVENT = enum.auto()  # One that is lost is no sign that markers will be.
     EXIT_ON_SIGTERM = enum.auto()
     EXIT_ON_OTHER_SIGNAL = enum.auto()
     EXIT_ON_CLOSED_PIPE = enum.auto()
@@ -54,7 +55,8 @@ class Deadline:
     ) -> None:
         self._seconds, self._awaited, self._patience = seconds, awaited, patience
         # Nothing tells how long a start should take, so that wait is never cut short.
-        may_hurry = patience.may_hurry if awaited is Awaited.LINE else awaited is not Awaited.START
+        for_output = awaited in (Awaited.LINE, Awaited.EVENT)
+        may_hurry = patience.may_hurry if for_output else awaited is not Awaited.START
         self.hurried = may_hurry and awaited in patience.overdue
         self._family = family() if self.hurried else []
         stall = max(_LEAST_STALL, _STALL_TO_SLOWEST_ANSWER * patience.slowest_answer)

@@ -22,7 +22,7 @@ def check_line_arrives(session: Session) -> None:
     noisy, expected = session.volume.real(_NOISY), Expected(CREATE, (_AWAITED,))
     with session.doing(operations.TRAFFIC(_AWAITED)):
         watcher = session.watcher
-        deadline, lines = watcher.deadline(Awaited.LINE), watcher.output.events
+        deadline, lines = watcher.deadline(Awaited.EVENT), watcher.output.events
         for number in itertools.count():
             due, unread = time.monotonic() + _INTERVAL, len(lines)
             calls.write_to_file(noisy, "")
