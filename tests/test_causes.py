@@ -25,13 +25,9 @@ from Fa2jsonLibrary.reporting.listing import show_event
 from Fa2jsonLibrary.reporting.quoting import REPEAT, bash_word, python_string
 from Fa2jsonLibrary.system import processes
 
-QUICK = (
-    *(
-        f"--exclude={tag}"
-        for tag in ("leaks", "overflow", "races", "burst", "start-up", "stalled-reader")
-    ),
-    SUITES,
-)
+# `make bench BENCH=causes` has these too. They are slow, or what they show depends on timing.
+LEFT_OUT = "leaks", "overflow", "burst", "start-up", "stalled-reader", "races", "free-running"
+QUICK = *(f"--exclude={tag}" for tag in LEFT_OUT), SUITES
 
 
 def examples(result):
