@@ -23,9 +23,7 @@ def check_exit_without_reader(watcher: Watcher, markers: Markers) -> StillRunnin
     while not watcher.wait_for_exit(_NOISE_INTERVAL):
         if deadline.has_passed():
             return StillRunning(None, min(deadline.waited, watcher.timeout))
-        if len(markers) > _MOST_NOISE:
-            markers.remove_all()
-        markers.make()
+        _make_noise(markers)
     return None
 
 
@@ -38,9 +36,7 @@ def check_notice(watcher: Watcher, markers: Markers, stderr_before: int) -> Deaf
 
     try:
         while time.monotonic() < deadline:
-            if len(markers) > _MOST_NOISE:
-                markers.remove_all()
-            output.awaited.add(markers.make())
+            output.awaited.add(_make_noise(markers))
             if watcher.wait_until(has_noticed, _NOISE_INTERVAL):
                 return None
     except BreachError as breach:
@@ -49,6 +45,13 @@ def check_notice(watcher: Watcher, markers: Markers, stderr_before: int) -> Deaf
         if watcher.process.written_since(stderr_before).strip():
             return None
     return Deaf(watcher.process.status, watcher.timeout)
+
+
+def _make_noise(markers: Markers) -> str:
+    """Make a marker and return its name, without ever filling the volume."""
+    if len(markers) > _MOST_NOISE:
+        markers.remove_all()
+    return markers.make()
 
 
 def run_with(spawner: Spawner, subject: Subject, arguments: list[str], seconds: float) -> Process:

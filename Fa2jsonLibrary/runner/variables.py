@@ -1,13 +1,11 @@
 """Check the values of the variables that users set."""
 
-import enum
 import math
 import random
 import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from robot.utils import timestr_to_secs
 
@@ -19,7 +17,6 @@ from .choices import VARIABLES, Choice, choice_of
 
 # Other programs read a TIMEOUT too. One in milliseconds would be a hang, and a short one an alarm.
 _TIMEOUTS_FROM_THE_ENVIRONMENT = 5, 120
-_Word = TypeVar("_Word", bound=enum.Enum)
 
 
 @dataclass(frozen=True)
@@ -51,7 +48,7 @@ class Variables:
                 "File names must be written in UTF-8. Use a UTF-8 locale, or PYTHONUTF8=1."
             )
         subject = choose_subject(choice_of("FA2JSON").text)
-        surroundings = _one_of(choice_of("SURROUNDINGS"), Surroundings)
+        surroundings = _surroundings(choice_of("SURROUNDINGS"))
         return Settings(subject, filesystem_named(filesystem.text), timeout, surroundings)
 
     def workloads(self) -> WorkloadSettings:
@@ -76,11 +73,11 @@ class Variables:
         return [f"{each.name}={each.text}" for each in choices if each.from_environment]
 
 
-def _one_of(choice: Choice, words: type[_Word]) -> _Word:
+def _surroundings(choice: Choice) -> Surroundings:
     try:
-        return words(re.sub(r"[\s_]+", "-", choice.text.lower()))
+        return Surroundings(re.sub(r"[\s_]+", "-", choice.text.lower()))
     except ValueError:
-        raise choice.refuse(f"one of {', '.join(word.value for word in words)}") from None
+        raise choice.refuse(f"one of {', '.join(word.value for word in Surroundings)}") from None
 
 
 def _seconds(choice: Choice) -> float:

@@ -1,7 +1,7 @@
 """Make valid histories from a seed. Each function yields ``count`` operations."""
 
 import itertools
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 
 from ..volume.operations import ADVANCE, HOLD, PAUSE, RELEASE, RESTART, RESUME
 from ..volume.steps import Step
@@ -21,30 +21,32 @@ def lockstep(seed: int, count: int) -> Iterator[Step]:
 
 def backlog(seed: int, count: int) -> Iterator[Step]:
     """Yield runs with the watcher paused. One early restart makes some directories old."""
-    steps = Steps(seed)
-    for length in _runs(steps, _RUN_LENGTHS, count, [_BEFORE_RESTART]):
-        yield from (PAUSE(), *itertools.islice(steps, length), RESUME()) if length else [RESTART()]
+    return _in_runs(Steps(seed), _paused, _RUN_LENGTHS, count, [_BEFORE_RESTART])
 
 
 def processes(seed: int, count: int) -> Iterator[Step]:
     """Yield paused runs of several processes, whose files stay open across runs and restarts."""
-    steps = MixedSteps(seed)
-    for length in _runs(steps, _RUN_LENGTHS, count, _now_and_then(count)):
-        yield from (PAUSE(), *itertools.islice(steps, length), RESUME()) if length else [RESTART()]
+    return _in_runs(MixedSteps(seed), _paused, _RUN_LENGTHS, count, _now_and_then(count))
 
 
 def races(seed: int, count: int) -> Iterator[Step]:
     """Yield short runs, between whose operations a held watcher makes some calls."""
-    steps = Steps(seed)
-    for length in _runs(steps, _RACE_LENGTHS, count, _now_and_then(count)):
-        yield HOLD() if length else RESTART()
-        for left in reversed(range(length)):
-            yield next(steps)
-            yield (
-                ADVANCE().with_values(steps.random.randint(1, _MOST_CALLS_BETWEEN))
-                if left
-                else RELEASE()
-            )
+    return _in_runs(Steps(seed), _held, _RACE_LENGTHS, count, _now_and_then(count))
+
+
+def _paused(steps: Steps, length: int) -> Iterator[Step]:
+    yield PAUSE()
+    yield from itertools.islice(steps, length)
+    yield RESUME()
+
+
+def _held(steps: Steps, length: int) -> Iterator[Step]:
+    yield HOLD()
+    yield next(steps)
+    for _ in range(length - 1):
+        yield ADVANCE().with_values(steps.random.randint(1, _MOST_CALLS_BETWEEN))
+        yield next(steps)
+    yield RELEASE()
 
 
 def _now_and_then(count: int) -> range:
@@ -52,14 +54,18 @@ def _now_and_then(count: int) -> range:
     return range(_BETWEEN_RESTARTS, count, _BETWEEN_RESTARTS)
 
 
-def _runs(
-    steps: Steps, lengths: Sequence[int], count: int, restarts: Container[int]
-) -> Iterator[int]:
-    """Yield lengths that add up to the count, and a 0 after each run that passes a restart."""
+def _in_runs(
+    steps: Steps,
+    run: Callable[[Steps, int], Iterator[Step]],
+    lengths: Sequence[int],
+    count: int,
+    restarts: Container[int],
+) -> Iterator[Step]:
+    """Yield runs that add up to the count, and a restart after each that passes such a point."""
     done = 0
     while done < count:
         length = min(steps.random.choice(lengths), count - done)
-        yield length
+        yield from run(steps, length)
         if done + length < count and any(done + n + 1 in restarts for n in range(length)):
-            yield 0
+            yield RESTART()
         done += length

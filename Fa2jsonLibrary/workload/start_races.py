@@ -61,9 +61,10 @@ def _let_it_look(session: Session, looks: int) -> bool:
     watcher, mountpoint = session.watcher, session.volume.mountpoint
 
     def is_first_look(call: str) -> bool:
+        if call != _LISTING:
+            return call in _MARKS
         paths = (path for pid in watcher.family() for path in processes.open_paths(pid))
-        lists = call == _LISTING and any(is_below(f"{path}/", mountpoint) for path in paths)
-        return lists or call in _MARKS
+        return any(is_below(f"{path}/", mountpoint) for path in paths)
 
     if not (last := watcher.stepper.advance_to(is_first_look)):
         session.take(RELEASE())
