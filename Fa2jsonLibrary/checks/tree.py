@@ -60,7 +60,7 @@ class _Replay:
         self._before = before
         self._root = _Name(present=True)
         self._exchanging = False
-        self._written_and_unlinked = False  # Its content may live on under a new link.
+        self._unlinked_bits = 0  # Of names that are gone. Any file may have been a link to one.
         for path in before:
             if name := self._find(path):
                 name.present = name.original = True
@@ -75,7 +75,7 @@ class _Replay:
         if mask & CONTRACT_BITS == CLOSE_WRITE and _UNNAMED_FILE.fullmatch(
             posixpath.basename(paths[0])
         ):
-            self._written_and_unlinked |= not (name.present or name.came)
+            self._unlinked_bits |= 0 if name.present or name.came else CLOSE_WRITE
         elif not (name.present or name.came or mask & CREATE or (name.went and not mask & RENAME)):
             return False
         if mask & RENAME:
@@ -87,7 +87,8 @@ class _Replay:
             name.present = name.created = name.came = True
         if mask & DELETE:
             name.present, name.went = False, True
-            self._written_and_unlinked |= bool(name.bits & CLOSE_WRITE)
+        if name.went and not ondir:
+            self._unlinked_bits |= name.bits
         return True
 
     def differences(self, after: Snapshot) -> Iterator[tuple[str, Gap]]:
@@ -114,9 +115,10 @@ class _Replay:
                 yield path, gap
 
     def _change(self, name: _Name, was: Entry | None, now: Entry, bits: int) -> Gap | None:
+        bits |= 0 if now.ondir else self._unlinked_bits
         unwritten = not bits & CLOSE_WRITE and now.digest != (was.digest if was else b"")
         if name.bits & CREATE:
-            if unwritten and now.digest and not self._written_and_unlinked:
+            if unwritten and now.digest:
                 return Gap.FILLED
         elif was is None:
             return Gap.REPLACED
@@ -127,6 +129,8 @@ class _Replay:
         return None
 
     def _rename(self, old: _Name, new: _Name, ondir: int, *, inverse_follows: bool) -> None:
+        if new.present and not ondir:
+            self._unlinked_bits |= new.bits
         new.bits |= old.bits
         new.kinds.add(ondir)
         old.went = new.came = True
