@@ -71,6 +71,7 @@ class Fa2jsonLibrary(DynamicCore):
     | ``FILESYSTEM``  | ext4                                     | Or xfs, btrfs or tmpfs     |
     | ``TIMEOUT``     | 5 s                                      | The deadline of each wait  |
     | ``KNOWN_FAILURES`` |                                       | Cases that may fail        |
+    | ``LACKS``       | nothing                                  | What it does not promise   |
     | ``SURROUNDINGS`` | plain                                   | Or odd-mount or old-tree   |
     | ``SEED``        | 1                                        | Of workloads; or random    |
     | ``OPERATIONS``  | 2000                                     | The length of a workload   |

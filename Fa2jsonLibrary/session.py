@@ -4,18 +4,21 @@ import contextlib
 import dataclasses
 import errno
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from .batch import Batch
-from .checks.presence import check_presence
-from .contract.events import Event, Expected
-from .contract.problems import BreachError, Exited, HeldBack, Problem, Unanswered
+from . import late_lines
+from .batch import Batch, Check
+from .checks.leeway import Leeway
+from .contract.capabilities import Capability, Lacks, not_promised
+from .contract.events import Event, Expected, admits_loss
+from .contract.problems import BreachError, Exited, FalseLoss, HeldBack, Problem, Unanswered
 from .errors import SetupError, UnsupportedError
 from .settings import Record, Settings, Surroundings
 from .state import OPENED_BY, State
 from .system.sandbox import Sandbox
 from .verdict import Verdict, WatcherError
 from .volume import operations
+from .volume.changes import Changes
 from .volume.helpers import Helpers
 from .volume.steps import Step
 from .volume.volume import Mount, Volume
@@ -39,6 +42,8 @@ class Session:
         self._watcher: Watcher | None = None
         self._cases_served = 0
         self._mounted = contextlib.ExitStack()
+        self._changes, self._may_have_lost = Changes(), False
+        record.patience.holds_lines_back = Capability.order in settings.lacks
         self._forget_case()
 
     @property
@@ -119,7 +124,7 @@ class Session:
         """Replace the watcher with one that is held before its start, and open a batch."""
         self._start(Launch(self.volume.mountpoint, self.volume.mountpoint, gated=True))
         self.watcher.hold_at_the_gate()
-        self._state, self._batch = State.HELD, Batch([operations.START_HELD()])
+        self._state, self._batch.steps = State.HELD, [operations.START_HELD()]
 
     @contextlib.contextmanager
     def unwatched(self) -> Iterator[None]:
@@ -138,7 +143,8 @@ class Session:
         )
         self.barrier, self._cases_served = Barrier(self._watcher, self.volume.markers), 0
         self._state = State.IN_USE
-        self._batch = Batch([operations.START().with_values(*subject.command, launch.argument)])
+        self._changes, self._may_have_lost = Changes(), False
+        self._new_batch(operations.START().with_values(*subject.command, launch.argument))
         self._has_old_tree = bool(self._history)
         self._history.append(operations.RESTART())
 
@@ -164,7 +170,7 @@ class Session:
         """Check that the watcher survived the case, then empty the volume for the next one."""
         if self._state is not State.IN_USE:
             return
-        self._batch = Batch([operations.END_CASE()], stderr_before=self.watcher.process.written)
+        self._new_batch(operations.END_CASE())
         with self.judging():
             self.barrier.cross()
         usual = self.watcher.launch == Launch(self.volume.mountpoint, self.volume.mountpoint)
@@ -172,13 +178,26 @@ class Session:
             return
         self.helpers.end_all()
         try:
-            if self.volume.clear(self.barrier.cross):
-                self.barrier.cross()
+            if self._clear():
                 self._forget_case()
                 self._state, self._cases_served = State.READY, self._cases_served + 1
         except (BreachError, OSError) as error:
             self.kill_watcher()  # Clearing is no part of the case. The next one starts anew.
             self._record.survives_clearing = isinstance(error, OSError)
+
+    def _clear(self) -> bool:
+        """Empty the volume, and return whether the watcher has caught up with that."""
+        batch = self._batch
+        with self._observing(operations.END_CASE()):
+            if not self.volume.clear(lambda: batch.events.extend(self.barrier.cross())):
+                return False
+        batch.events += self.barrier.cross()
+        return not batch.leeway.is_unordered or late_lines.wait_for_changes(batch, self.watcher)
+
+    def require(self, capability: Capability) -> None:
+        """Skip the case if the watcher does not promise this."""
+        if capability in self.settings.lacks:
+            raise not_promised(frozenset([capability]))
 
     def abandon_case(self) -> None:
         """Leave the volume and the watcher to be replaced."""
@@ -188,7 +207,8 @@ class Session:
     def _forget_case(self) -> None:
         self._batch = Batch()
         self._history: deque[Step] = deque(maxlen=LONGEST_HISTORY)
-        self._recording: list[list[Event]] | None = None
+        self._recording: list[Batch] | None = None
+        self._excuses: list[Lacks] = []  # For each check, the words that left nothing of it.
         self._process, self._has_old_tree = "", False
 
     # Steps
@@ -237,10 +257,15 @@ class Session:
     def doing(self, step: Step) -> Iterator[None]:
         """Make the events of the enclosed code the current batch, or add them to the open one."""
         self.note(step)
-        with self.judging():
+        with self.judging(), self._observing(step):
             yield
         if not self._state.batch_is_open:
             self._collect()
+
+    def _observing(self, step: Step) -> contextlib.AbstractContextManager[None]:
+        if not self.settings.lacks:
+            return contextlib.nullcontext()
+        return self._changes.observing(step, self.volume)
 
     @contextlib.contextmanager
     def one_batch(self) -> Iterator[None]:
@@ -258,12 +283,12 @@ class Session:
         """Have later steps taken by that helper; by a new one if None, or by the suite if empty."""
         self._process = str(len(self.helpers) + 1) if name is None else name
 
-    def record_batches(self) -> list[list[Event]]:
-        """Return a list that grows by the events of every batch, until the case ends."""
+    def record_batches(self) -> list[Batch]:
+        """Return a list that grows by every batch, until the case ends."""
         self._recording = []
         return self._recording
 
-    def is_recording(self, batches: list[list[Event]]) -> bool:
+    def is_recording(self, batches: list[Batch]) -> bool:
         """Return whether such a list is still growing."""
         return batches is self._recording
 
@@ -275,25 +300,32 @@ class Session:
         deadline = watcher.deadline(Awaited.EVENT)
 
         def absence(events: list[Event]) -> Problem | None:
-            return check_presence(expected, batch.unclaimed(events))
+            return batch.unclaimed(events).check_presence(expected)
 
         with self.judging():
             if not watcher.wait_within(deadline, lambda: not absence(watcher.output.events)):
                 held_back = HeldBack(expected, deadline.waited)
                 raise BreachError(absence(self.barrier.cross()) or held_back)
+        self._note_excuses(lambda each: each.check_presence(expected))
         batch.claim(expected, watcher.output.events)
 
     def _begin_batch(self, *steps: Step) -> None:
         watcher = self.watcher  # Refuses a step that nothing would watch.
         if self.settings.surroundings is Surroundings.OLD_TREE and self._history:
             self.restart(watcher.launch.argument, watcher.launch.folder)
-            watcher = self.watcher
         if self._state is State.READY:
             self._state = State.IN_USE
         with self.judging():
             self.barrier.sweep()
+        self._new_batch(*steps)
+
+    def _new_batch(self, *steps: Step) -> None:
+        self._changes = self._changes.of_the_next_batch()
         self._batch = Batch(
-            list(steps), stderr_before=watcher.process.written, has_old_tree=self._has_old_tree
+            list(steps),
+            stderr_before=self.watcher.process.written,
+            has_old_tree=self._has_old_tree,
+            leeway=Leeway(self.settings.lacks, self._changes),
         )
 
     def _open_batch(self, step: Step) -> None:
@@ -334,11 +366,38 @@ class Session:
                 return
             due = max(batch.events_due, len(batch.steps) - 1)
             batch.events = self.barrier.cross(events_due=due, lossy=batch.may_overflow)
+            if batch.leeway.is_unordered:
+                late_lines.wait_for_changes(batch, self.watcher)
+                self._may_have_lost |= batch.may_lose  # The line that says so may be late too.
+        self._changes.note_reported(batch.events)
         if self._recording is not None:
-            self._recording.append(batch.events)
-        self.judge(batch.check_loss_line())
+            self._recording.append(batch)
+        if admits_loss(batch.events) and not (self._may_have_lost or batch.may_lose):
+            self.judge(FalseLoss(batch.events))
 
     # Verdicts
+
+    def verify(self, check: Check) -> None:
+        """Fail unless the current batch passes the check, with any lines that may come late."""
+        batch = self._batch
+        if (problem := check(batch)) and batch.leeway.is_unordered:
+            with self.judging():
+                problem = late_lines.wait_for_a_pass(batch, self.watcher, check)
+        self.judge(problem)
+        self._note_excuses(check)
+
+    def expect(self, expected: Sequence[Expected], *, merging: bool = True) -> None:
+        """Fail unless the current batch is exactly these events."""
+        self.verify(lambda batch: batch.check_exact(expected, merging=merging))
+
+    @property
+    def excuses(self) -> Lacks:
+        """The words of the declaration that have left nothing of the case's checks, if so."""
+        return frozenset().union(*self._excuses) if all(self._excuses) else frozenset()
+
+    def _note_excuses(self, check: Check) -> None:
+        if self.settings.lacks and all(self._excuses):
+            self._excuses.append(self._batch.excused_by(check))
 
     def judge(self, problem: Problem | None) -> None:
         """Fail with the verdict on a problem of the current batch, if there is one."""

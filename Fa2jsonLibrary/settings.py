@@ -3,6 +3,7 @@
 import enum
 from dataclasses import dataclass, field
 
+from .contract.capabilities import Lacks
 from .contract.problems import Problem
 from .verdict import Verdict
 from .volume.filesystems import Filesystem
@@ -34,6 +35,7 @@ class Settings:
     filesystem: Filesystem
     timeout: float
     surroundings: Surroundings = Surroundings.PLAIN
+    lacks: Lacks = frozenset()
 
 
 @dataclass

@@ -11,7 +11,7 @@ from robot import api
 from watchers.filter import VARIANTS
 
 FAULTS = [name for name, variant in VARIANTS.items() if variant.case]
-DIALECTS = [name for name, variant in VARIANTS.items() if not variant.case]
+DIALECTS = [name for name, variant in VARIANTS.items() if not variant.case and "lacks" not in name]
 
 
 @pytest.fixture(scope="session")
@@ -60,7 +60,7 @@ def test_fault_in_removal_fails_only_cases_that_remove(robot, fault):
 
 def test_what_a_watcher_says_of_the_markers_directory_fails_no_silent_case(robot):
     fault = filtered("parent-attrib-with-every-create")
-    robot("--include", "silence", SUITES, FA2JSON=fault).assert_passed(11)
+    robot("--include", "silence", SUITES, FA2JSON=fault).assert_passed(12)
 
 
 def test_case_whose_premise_does_not_hold_is_skipped(robot):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from Fa2jsonLibrary.batch import Batch
 from Fa2jsonLibrary.checks.doubt import positions_in_doubt
 from Fa2jsonLibrary.checks.exact import check_exact
+from Fa2jsonLibrary.checks.leeway import Leeway
 from Fa2jsonLibrary.checks.tree import check_tree
 from Fa2jsonLibrary.contract.events import Event, Expected
 from Fa2jsonLibrary.contract.masks import CREATE, ONDIR
@@ -41,7 +42,7 @@ def events(text):
 
 def verdict(expected, received, **options):
     return check_exact(
-        [Expected(*event[:2]) for event in events(expected)], events(received), **options
+        [Expected(*event[:2]) for event in events(expected)], events(received), Leeway(), **options
     )
 
 
@@ -91,8 +92,9 @@ def test_options():
     assert verdict("W /a; C /b; W /a", "W /a; C /b", merging=False).misplaced == 2
     assert verdict("C /a; C /b; D /a", "CD /a; C /b", merging=False) is None
     assert verdict("C /d/f; Rd /d /e; A /e/f", "CA /d/f; Rd /d /e", merging=False).missing
-    assert verdict("C /a; C /b", "C /b; C /a", any_order=True) is None
-    assert verdict("C /a; C /b", "C /b", any_order=True).missing == {0: CREATE}
+    writers = [expecting("C /a"), expecting("C /b")]
+    assert Batch(events=events("C /b; C /a"), predicted=writers).check_predicted() is None
+    assert Batch(events=events("C /b"), predicted=writers).check_predicted().missing == {0: CREATE}
 
 
 @given(
@@ -111,9 +113,11 @@ def test_whatever_a_merging_queue_gives_passes_and_a_lost_name_fails(history, ra
             queue.append(Event(0, (name,)))
         queue[unread[name]] = Event(queue[unread[name]].mask | bit, (name,))
     expected = [Expected(bit, (name,)) for bit, name in history]
-    assert check_exact(expected, queue) is None
+    assert check_exact(expected, queue, Leeway()) is None
     if history:
-        assert check_exact(expected, [event for event in queue if event.paths != queue[0].paths])
+        assert check_exact(
+            expected, [event for event in queue if event.paths != queue[0].paths], Leeway()
+        )
 
 
 def tree(text):

@@ -19,7 +19,7 @@ LIBRARY = ROOT / "Fa2jsonLibrary"
 # Each may import only those before it.
 LAYERS = (
     *("errors", "text", "system", "contract", "volume", "watcher", "checks"),
-    *("batch", "verdict", "settings", "state", "session"),
+    *("batch", "late_lines", "verdict", "settings", "state", "session"),
     *("workload", "reporting", "runner", "keywords", "__init__", "cli", "__main__"),
 )
 

@@ -5,23 +5,29 @@ from collections.abc import Sequence
 from ..contract.events import Event, Expected
 from ..contract.problems import Mismatch
 from .exact import check_exact
+from .leeway import Leeway
 
 
 def check_writers(
-    writers: Sequence[Sequence[Expected]], events: Sequence[Event], *, loss_excused: bool
+    writers: Sequence[Sequence[Expected]],
+    events: Sequence[Event],
+    leeway: Leeway,
+    *,
+    loss_excused: bool,
 ) -> Mismatch | None:
     """Find each writer's events once each, in that writer's order, and no others."""
     if loss_excused:
         writers = [[event._replace(optional=True) for event in writer] for writer in writers]
     if len(writers) == 1 and not loss_excused:
-        return check_exact(writers[0], events, merging=False)
+        return check_exact(writers[0], events, leeway, merging=False)
     everything = [event for writer in writers for event in writer]
-    if mismatch := check_exact(everything, events, merging=False, any_order=True):
+    mismatch = check_exact(everything, events, leeway, merging=False)
+    if mismatch and mismatch.misplaced is None:  # How the writers mix is left open.
         return mismatch
     for writer in writers:
         own_paths = {event.paths for event in writer}
         own = [event for event in events if event.paths in own_paths]
-        if mismatch := check_exact(_those_reported(writer, own), own, merging=False):
+        if mismatch := check_exact(_those_reported(writer, own), own, leeway, merging=False):
             return mismatch
     return None
 

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from ..contract.events import Event, Expected, Target, target_of
 from ..contract.masks import CONTRACT_BITS, bits_of
 from ..contract.problems import Mismatch
+from .leeway import Leeway
 from .merging import Fact, facts_of
 
 # By bit and target: the first of the joined lines that has it.
@@ -15,9 +17,9 @@ _FirstLines = dict[tuple[int, Target], int]
 def check_exact(
     expected: Sequence[Expected],
     events: Sequence[Event],
+    leeway: Leeway,
     *,
     merging: bool = True,
-    any_order: bool = False,
     in_doubt: Collection[int] = (),
 ) -> Mismatch | None:
     """Return what is wrong, or None if a right watcher could have printed these events.
@@ -28,6 +30,7 @@ def check_exact(
         return None
     facts = _excused(facts_of(expected, merging=merging), in_doubt)
     placed = _without_halves(events, [expected[at] for at in in_doubt])
+    facts, placed = leeway.relax(facts, placed)
     lines = joined(placed)
     first: _FirstLines = {}
     for index, line in enumerate(lines):
@@ -39,9 +42,11 @@ def check_exact(
         if not optional and not any((bit, other) in first for other in (target, *earlier)):
             missing[position] = missing.get(position, 0) | bit
     invented, repeated = _surplus(facts, placed)
+    if leeway.is_unordered:
+        return _without_late_lines(Mismatch(expected, events, missing, invented), leeway)
     if missing or invented or repeated:
         return Mismatch(expected, events, missing, invented, repeated)
-    misplaced = None if any_order else _first_misplaced(facts, lines, first)
+    misplaced = _first_misplaced(facts, lines, first)
     return None if misplaced is None else Mismatch(expected, events, misplaced=misplaced)
 
 
@@ -58,6 +63,19 @@ def joined(events: Sequence[Event]) -> list[Event]:
             mask |= lines.pop().mask
         lines.append(Event(mask, event.paths))
     return [line for line in lines if line.mask & CONTRACT_BITS]
+
+
+def _without_late_lines(mismatch: Mismatch, leeway: Leeway) -> Mismatch | None:
+    """A further line counts only where it cannot be a late one, or to explain a missing one."""
+    earlier = {"/", *leeway.changes.paths_before}
+    invented = {
+        at: bits
+        for at, bits in mismatch.invented.items()
+        if not earlier.issuperset(mismatch.events[at].paths)
+    }
+    none_is_late = leeway.changes.is_untouched and not mismatch.expected
+    wrong = mismatch.missing or (invented and none_is_late)
+    return replace(mismatch, invented=invented) if wrong else None
 
 
 def _excused(facts: list[Fact], in_doubt: Collection[int]) -> list[Fact]:

@@ -16,7 +16,7 @@ from ..contract.masks import ATTRIB, CLOSE_NOWRITE, DELETE, ONDIR, OPEN, RENAME,
 _Queued = frozenset[tuple[object, Target]]
 _Queue = dict[Target, _Queued]
 
-_MOVED_FROM, _MOVED_TO, _MOVE_SELF = (
+MOVED_FROM, MOVED_TO, _MOVE_SELF = (
     bit.value for bit in (FurtherBit.MOVED_FROM, FurtherBit.MOVED_TO, FurtherBit.MOVE_SELF)
 )
 
@@ -67,8 +67,8 @@ def _bits(event: Expected) -> Iterator[tuple[int, Paths, bool]]:
     # A watcher that asks for the rest has more events for later ones to merge into.
     yield from ((bit, paths, True) for bit in (OPEN, CLOSE_NOWRITE) if mask & bit)
     if mask & RENAME:
-        yield _MOVED_FROM, paths[:1], True
-        yield _MOVED_TO, paths[1:], True
+        yield MOVED_FROM, paths[:1], True
+        yield MOVED_TO, paths[1:], True
         if mask & ONDIR:
             yield _MOVE_SELF, paths[1:], True
 

@@ -15,7 +15,7 @@ def is_about(event: Event, expected: Expected) -> bool:
         return False
     if not expected.paths:
         return True
-    return len(event.paths) == len(expected.paths) and all(map(_fits, event.paths, expected.paths))
+    return len(event.paths) == len(expected.paths) and all(map(fits, event.paths, expected.paths))
 
 
 def resolved(expected: Sequence[Expected], events: Sequence[Event]) -> list[Expected]:
@@ -37,7 +37,8 @@ def _claims(mask: int, paths: Paths) -> set[tuple[int, Paths]]:
     return {(bit, paths) for bit in bits_of(mask)}
 
 
-def _fits(path: str, wanted: str) -> bool:
+def fits(path: str, wanted: str) -> bool:
+    """Return whether a path is the wanted one, or fits it as a pattern."""
     if not wanted.startswith(GLOB):
         return path == wanted
     pieces = re.split(r"(\*\*|\*|\?)", wanted.removeprefix(GLOB))

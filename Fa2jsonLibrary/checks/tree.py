@@ -10,15 +10,27 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from ..contract.capabilities import Capability, Lacks
 from ..contract.events import Event, Expected, may_start_exchange
-from ..contract.masks import ATTRIB, CLOSE_WRITE, CONTRACT_BITS, CREATE, DELETE, ONDIR, RENAME
+from ..contract.masks import (
+    ATTRIB,
+    CLOSE_WRITE,
+    CONTRACT_BITS,
+    CREATE,
+    DELETE,
+    MODIFY,
+    ONDIR,
+    RENAME,
+)
 from ..contract.problems import Finding, Gap, Unexplained
+from ..volume.changes import Outcome
 from ..volume.snapshot import Entry, Snapshot
 from .exact import joined
 
 _UNNAMED_FILE = re.compile(r"#\d+")  # What the kernel calls a file opened with O_TMPFILE.
 # The kind of event that each gap is about.
 _BITS = {Gap.GONE: DELETE, Gap.FILLED: CLOSE_WRITE, Gap.REWRITTEN: CLOSE_WRITE, Gap.CHANGED: ATTRIB}
+_EXCUSES = {Gap.CHANGED: Capability.attrib, Gap.WRONG_ONDIR: Capability.ondir}
 
 
 @dataclass
@@ -40,9 +52,27 @@ class _Name:
             yield from child.walk(posixpath.join(path, name))
 
 
-def check_tree(before: Snapshot, events: Sequence[Event], after: Snapshot) -> Unexplained | None:
+def check_named(unnamed: dict[str, Outcome], events: Sequence[Event]) -> Unexplained | None:
+    """Of events that cannot be replayed, ask only that no changed path be left unnamed."""
+    findings = [
+        Finding(
+            Gap.UNNAMED if exists else Gap.GONE,
+            Expected((CREATE if exists else DELETE) | ondir, (path,)),
+        )
+        for path, (exists, ondir) in sorted(unnamed.items())
+    ]
+    return Unexplained(findings, events) if findings else None
+
+
+def check_tree(
+    before: Snapshot, events: Sequence[Event], after: Snapshot, lacks: Lacks = frozenset()
+) -> Unexplained | None:
     """Find each event that cannot have happened, and each change that has no event."""
-    replay, runs = _Replay(before), joined(events)
+    as_a_write = MODIFY if Capability.close_write in lacks else 0
+    runs = joined(
+        [e._replace(mask=e.mask | CLOSE_WRITE) if e.mask & as_a_write else e for e in events]
+    )
+    replay = _Replay(before)
     findings = [
         Finding(Gap.IMPOSSIBLE, Expected(event.mask, event.paths))
         for at, event in enumerate(runs)
@@ -51,7 +81,8 @@ def check_tree(before: Snapshot, events: Sequence[Event], after: Snapshot) -> Un
     for path, gap in replay.differences(after):
         entry = after.get(path) or before.get(path)
         mask = _BITS.get(gap, CREATE) | (entry.ondir if entry else 0)
-        findings.append(Finding(gap, Expected(mask, (path,))))
+        is_excused = _EXCUSES.get(gap) in lacks and (gap is Gap.CHANGED or mask & ONDIR)
+        findings += [] if is_excused else [Finding(gap, Expected(mask, (path,)))]
     return Unexplained(findings, events) if findings else None
 
 

@@ -1,7 +1,7 @@
 """Events that were received, and events that are expected."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..errors import SetupError
@@ -81,3 +81,10 @@ def expectation(mask: int, paths: Paths, *, optional: bool = False, process: str
         raise SetupError(f"{mask_names(mask)} takes {needs}.")
     cleaned = (path if path.startswith(GLOB) else clean_path(path) for path in paths)
     return Expected(int(mask), tuple(cleaned), optional, process)
+
+
+def lineage(path: str) -> Iterator[str]:
+    """Yield the path and each directory above it, but for the root."""
+    while path:
+        yield path
+        path = path.rpartition("/")[0]

@@ -35,7 +35,7 @@ class FurtherBit(enum.IntFlag):
 # Masks from a watcher can hold any bit, so they are plain integers.
 ATTRIB, CLOSE_WRITE, CREATE, DELETE, RENAME, ONDIR = (flag.value for flag in Mask)
 OPEN, CLOSE_NOWRITE = FurtherBit.OPEN.value, FurtherBit.CLOSE_NOWRITE.value
-LOSS = FurtherBit.Q_OVERFLOW.value
+MODIFY, LOSS = FurtherBit.MODIFY.value, FurtherBit.Q_OVERFLOW.value
 EVENT_BITS = (CREATE, ATTRIB, CLOSE_WRITE, DELETE, RENAME)
 CONTRACT_BITS = sum(EVENT_BITS)
 

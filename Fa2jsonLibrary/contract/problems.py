@@ -63,6 +63,7 @@ class Gap(enum.Enum):
     FILLED = "is new and has content, but no CLOSE_WRITE was reported"
     REPLACED = "was replaced, but no CREATE was reported"
     REWRITTEN = "has new content, but no CLOSE_WRITE was reported"
+    UNNAMED = "is new or has changed, but no line says so"
     CHANGED = "has a new mode or owner, but no ATTRIB was reported"
 
 

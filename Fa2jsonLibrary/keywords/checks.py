@@ -6,7 +6,6 @@ from typing import Any
 
 from robotlibcore import keyword
 
-from ..checks.presence import check_absence, check_distinct, check_presence
 from ..contract.events import ANY_PATH, GLOB, Event, Expected, expectation
 from ..contract.lines import path_fields
 from ..contract.masks import RENAME, FurtherBit, Mask, mask_names, parse_bits
@@ -69,8 +68,8 @@ class CheckKeywords:
         | Event Should Be Reported    RENAME    old=/draft    new=/final
         | Event Should Be Reported    RENAME    new=glob:/fin*
         """
-        events, expected = self._context.batch.events, _event(mask, paths, name, old, new)
-        self._context.session.judge(check_presence(expected, events))
+        expected = _event(mask, paths, name, old, new)
+        self._context.verify(lambda batch: batch.check_presence(expected))
 
     @keyword
     def event_should_not_be_reported(
@@ -85,9 +84,9 @@ class CheckKeywords:
         | Event Should Not Be Reported    DELETE
         | Event Should Not Be Reported    ATTRIB    /file
         """
-        events, anywhere = self._context.batch.events, not (paths or name or old or new)
+        anywhere = not (paths or name or old or new)
         unwanted = Expected(mask, ()) if anywhere else _event(mask, paths, name, old, new)
-        self._context.session.judge(check_absence(unwanted, events))
+        self._context.verify(lambda batch: batch.check_absence(unwanted))
 
     @keyword
     def events_should_be(self, *events: MaskOrPath, merging: bool = True) -> None:
@@ -122,7 +121,7 @@ class CheckKeywords:
             expectation(word.mask, tuple(paths), optional=word.optional, process=word.process)
             for word, paths in groups
         ]
-        self._context.session.judge(self._context.batch.check_exact(expected, merging=merging))
+        self._context.verify(lambda batch: batch.check_exact(expected, merging=merging))
 
     @keyword
     def no_events_should_be_reported(self) -> None:
@@ -131,7 +130,7 @@ class CheckKeywords:
         | Run Tool    ls    /
         | No Events Should Be Reported
         """
-        self._context.session.judge(self._context.batch.check_exact([]))
+        self._context.verify(lambda batch: batch.check_exact([]))
 
     @keyword
     def events_should_have_distinct_names(self, mask: Mask, count: int) -> None:
@@ -142,7 +141,7 @@ class CheckKeywords:
         | Run Tool    mkdir    /\udcff    /\udcfe
         | Events Should Have Distinct Names    CREATE|ONDIR    2
         """
-        self._context.session.judge(check_distinct(mask, count, self._context.batch.events))
+        self._context.verify(lambda batch: batch.check_distinct(mask, count))
 
     @keyword
     def wait_for_event(

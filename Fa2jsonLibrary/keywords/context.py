@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from robot.api import Failure, logger
 
-from ..batch import Batch
+from ..batch import Batch, Check
 from ..errors import SetupError
 from ..reporting.diagnosis import Diagnosis
 from ..reporting.log_table import batch_table
@@ -83,6 +83,11 @@ class Context:
         result = self.session.take(step)
         self.log_batch()
         return result
+
+    def verify(self, check: Check) -> None:
+        """Fail unless the finished batch passes the check."""
+        session, _ = self.session, self.batch
+        session.verify(check)
 
     def log_batch(self) -> None:
         """Show the current batch in log.html, unless it is still open."""

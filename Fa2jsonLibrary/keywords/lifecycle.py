@@ -5,6 +5,7 @@ from pathlib import Path
 from robot.libraries.BuiltIn import BuiltIn
 from robotlibcore import keyword
 
+from ..contract.capabilities import Capability, not_promised
 from ..errors import UnsupportedError
 from ..reporting.causes import cause_name
 from ..reporting.symptoms import symptom_of
@@ -67,7 +68,7 @@ class LifecycleKeywords:
         """Check that the watcher is still alive, and empty the volume.
 
         After a failure it finds the cause instead, for which it may try a few operations on a new
-        volume and watcher.
+        volume and watcher. It skips a case if ``${LACKS}`` has left nothing of any of its checks.
 
         | Test Teardown    End Case
         """
@@ -77,8 +78,21 @@ class LifecycleKeywords:
             self._context.run.failures.diagnose(
                 robot.get_variable_value("${TEST MESSAGE}"), session
             )
-        else:
-            session.end_case()
+            return
+        excuses = session.excuses
+        session.end_case()
+        if excuses and robot.get_variable_value("${TEST STATUS}") == "PASS":
+            raise not_promised(excuses)
+
+    @keyword
+    def require_capability(self, capability: Capability) -> None:
+        """Skip the case if ``${LACKS}`` has this word.
+
+        Checks allow for that by themselves, so this is only for a case whose whole point it is.
+
+        | Require Capability    order
+        """
+        self._context.session.require(capability)
 
     @keyword
     def require_real_root(self, reason: str) -> None:

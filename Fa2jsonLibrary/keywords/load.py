@@ -3,6 +3,7 @@
 from robot.api import logger
 from robotlibcore import keyword
 
+from ..batch import Batch
 from ..checks import resources
 from ..checks.growth import SCALES
 from ..contract.problems import Curve, Leak, Resource
@@ -91,7 +92,7 @@ class LoadKeywords:
         """
         if not self._context.batch.predicted:
             raise SetupError("The batch has no bulk operation, such as `Make Many Files`.")
-        self._context.session.judge(self._context.batch.check_predicted())
+        self._context.verify(Batch.check_predicted)
 
     @keyword
     def watcher_should_idle(self) -> None:

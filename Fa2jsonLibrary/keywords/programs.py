@@ -5,8 +5,7 @@ from datetime import timedelta
 from robot.api import logger
 from robotlibcore import keyword
 
-from ..checks.tree import check_tree
-from ..contract.events import Event
+from ..batch import Batch
 from ..errors import SetupError
 from ..text import last_lines
 from ..volume import operations
@@ -21,7 +20,7 @@ class ProgramKeywords:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._before: Snapshot = {}
-        self._batches_since: list[list[Event]] = []
+        self._batches_since: list[Batch] = []
 
     @keyword
     def run_tool(
@@ -72,5 +71,5 @@ class ProgramKeywords:
         session, _ = self._context.session, self._context.batch
         if not (self._batches_since and session.is_recording(self._batches_since)):
             raise SetupError("Use `Remember Tree` first, and then at least one operation.")
-        events = [event for batch in self._batches_since for event in batch]
-        session.judge(check_tree(self._before, events, snapshot(session.volume.root)))
+        earlier, after = self._batches_since[:-1], snapshot(session.volume.root)
+        session.verify(lambda batch: batch.check_tree(self._before, after, earlier))

@@ -129,7 +129,7 @@ def _verdict_on(trial: Trial, session: Session) -> Verdict | None:
         session.take(step)
     try:
         session.take(last)
-        session.judge(session.batch.check_exact(expected or []))
+        session.expect(expected or [])
     except WatcherError as error:
         session.abandon_case()
         return error.verdict
@@ -187,6 +187,8 @@ def _repeats(verdict: Verdict, session: Session) -> bool:
     except (SetupError, UnsupportedError):
         return True
     if isinstance(verdict.problem, Mismatch) and not session.state.batch_is_open:
+        if session.batch.leeway.is_unordered:
+            return bool(session.batch.check_exact(verdict.problem.expected))
         return joined(verdict.problem.events) == joined(session.batch.events)
     return not _ends_the_watcher(verdict)
 

@@ -27,6 +27,7 @@ VARIABLES = {
     "FILESYSTEM": Variable("ext4", "Or xfs, btrfs or tmpfs"),
     "TIMEOUT": Variable("5 s", "The deadline of each wait"),
     "KNOWN_FAILURES": Variable("", "A failures.txt of an earlier run, whose cases may fail"),
+    "LACKS": Variable("nothing", "Or any of close-write, attrib, ondir, rename and order"),
     "SURROUNDINGS": Variable("plain", "Or odd-mount or old-tree, for every case"),
     "SEED": Variable("1", "The seed of the generated workloads, or random"),
     "OPERATIONS": Variable("2000", "The length of each generated workload"),

@@ -19,7 +19,7 @@ _wrap = textwrap.TextWrapper(85, subsequent_indent="   ", break_on_hyphens=False
 
 def document_summary(suite: TestSuite) -> None:
     """Add the summary to the suite's documentation, which report.html begins with."""
-    lines = summary(list(results.outcomes(suite)))
+    lines = summary(suite)
     # Sentences are wrapped to the report's box. Commands must stay whole.
     rows = [row for line in lines for row in ([line] if line[:1] == " " else _wrap(line))]
     suite.doc = results.with_block(suite.doc, HEADING, rows)
@@ -27,7 +27,7 @@ def document_summary(suite: TestSuite) -> None:
 
 def put_summary_in_log(suite: TestSuite, log: Path) -> None:
     """Begin a log.html that is already written with the summary."""
-    text = html.escape("\n".join(summary(list(results.outcomes(suite)))))
+    text = html.escape("\n".join(summary(suite)))
     block = f'<h2>Summary</h2><pre style="white-space:pre-wrap">{text}</pre>'
     log.write_text(private.put_above_the_statistics(log.read_text("utf-8"), block), "utf-8")
 
@@ -37,7 +37,7 @@ def close(
 ) -> list[Path]:
     """Print the summary, write any failures to a file in the folder, and return that file."""
     outcomes = list(results.outcomes(suite))
-    lines, written = summary(outcomes, _EXAMPLES_ON_THE_CONSOLE), []
+    lines, written = summary(suite, _EXAMPLES_ON_THE_CONSOLE), []
     if log:
         lines.append(f"Log:      {printable(str(log))}")
     if any(each.status == "FAIL" and results.NOT_RUN not in each.tags for each in outcomes):

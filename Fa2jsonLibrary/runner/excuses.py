@@ -35,10 +35,10 @@ def names_of(cases: Iterable[running.TestCase]) -> dict[str, str]:
     return names
 
 
-def expects_a_hang(known: KnownFailures, case: str, filesystem: str) -> bool:
-    """Return whether the case is listed as one that ends at a deadline."""
+def expects_a_hang(known: KnownFailures, case: str, filesystem: str, *, any_loss: bool) -> bool:
+    """Return whether the case is listed as one that ends at a deadline, as any loss may."""
     slow = (cause_name(Fault.HANGS), cause_name(Fault.BUFFERED))
-    return any(entry.cause.startswith(slow) for entry in known.of(case, filesystem))
+    return any(any_loss or entry.cause.startswith(slow) for entry in known.of(case, filesystem))
 
 
 def excuse_failure(

@@ -13,6 +13,7 @@ KNOWN = "known-failure"
 UNSTEADY = "unsteady"
 NOT_RUN = "not-run"
 CAUSE = "cause:"
+LACKS = "Lacks"
 _REPRODUCER = "To reproduce:"
 _CAUSE_OF_TEARDOWN = "Cause"
 _NEVER_KNOWN = frozenset(map(cause_name, (Fault.SET_UP, Fault.NOW_PASSES)))
@@ -73,6 +74,12 @@ def outcomes(suite: TestSuite, filesystem: str = "", teardown: str = "") -> Iter
         )
     for child in suite.suites:
         yield from outcomes(child, filesystem, teardown)
+
+
+def declared(suite: TestSuite) -> str:
+    """Return what the watcher was declared to lack, in this run or in any that it merges."""
+    found = {suite.metadata.get(LACKS, "").strip("`"), *map(declared, suite.suites)}
+    return "; ".join(sorted(found - {"", "nothing"}))
 
 
 def entries(results: list[Outcome], known: KnownFailures | None) -> Iterator[Entry]:

@@ -8,6 +8,7 @@ from robot import result, running
 from robot.api import logger
 from robot.libraries.BuiltIn import BuiltIn
 
+from ..contract.capabilities import words_of
 from ..reporting.causes import sentences
 from ..settings import Settings
 from ..watcher.deadline import Patience
@@ -59,7 +60,7 @@ class Run:
         """Allow short waits unless they could turn a run with known failures red."""
         known = self.known
         self._patience.may_hurry = not known or excuses.expects_a_hang(
-            known, data.name, self._filesystem
+            known, data.name, self._filesystem, any_loss=self._patience.holds_lines_back
         )
 
     def end_test(self, _: running.TestCase, case: result.TestCase) -> None:
@@ -122,6 +123,7 @@ class Run:
             "Kernel": os.uname().release,
             "Filesystem": settings.filesystem.name,
             "Surroundings": settings.surroundings.value,
+            results.LACKS: words_of(settings.lacks) or "nothing",
             "Seed": seed,
         }
         for name, value in facts.items():

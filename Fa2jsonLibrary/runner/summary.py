@@ -3,9 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from robot.result import TestSuite
+
 from ..reporting.causes import Fault, cause_name, sentences
 from ..text import counted
-from .results import UNSTEADY, Outcome
+from .results import UNSTEADY, Outcome, declared, outcomes
 
 HEADING = "*Summary*"
 _PARTS = {
@@ -19,9 +21,11 @@ _LONGEST_EXAMPLE = 14
 _HOW_TO_TYPE = "Type the commands into bash one at a time, as root, in the root of an empty volume."
 
 
-def summary(results: list[Outcome], most_examples: int | None = None) -> list[str]:
+def summary(suite: TestSuite, most_examples: int | None = None) -> list[str]:
     """Return the summary's lines. Only the first ``most_examples`` causes get an example."""
+    results, lacks = list(outcomes(suite)), declared(suite)
     lines = [f"{title + ':':14}{_tally(part)}" for title, part in _parts(results)]
+    lines += [f"{'Not promised:':14}{lacks}"] if lacks else []
     by_cause: defaultdict[str, list[Outcome]] = defaultdict(list)
     for result in results:
         if result.status == "FAIL":

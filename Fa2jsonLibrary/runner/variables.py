@@ -9,6 +9,7 @@ from pathlib import Path
 
 from robot.utils import timestr_to_secs
 
+from ..contract.capabilities import Capability, Lacks
 from ..errors import SetupError
 from ..settings import Settings, Surroundings
 from ..volume.filesystems import FILESYSTEMS, filesystem_named
@@ -49,7 +50,8 @@ class Variables:
             )
         subject = choose_subject(choice_of("FA2JSON").text)
         surroundings = _surroundings(choice_of("SURROUNDINGS"))
-        return Settings(subject, filesystem_named(filesystem.text), timeout, surroundings)
+        lacks = _lacks(choice_of("LACKS"))
+        return Settings(subject, filesystem_named(filesystem.text), timeout, surroundings, lacks)
 
     def workloads(self) -> WorkloadSettings:
         """Return the seed, the length and the limit on shrinking."""
@@ -78,6 +80,18 @@ def _surroundings(choice: Choice) -> Surroundings:
         return Surroundings(re.sub(r"[\s_]+", "-", choice.text.lower()))
     except ValueError:
         raise choice.refuse(f"one of {', '.join(word.value for word in Surroundings)}") from None
+
+
+def _lacks(choice: Choice) -> Lacks:
+    text = re.sub(r"close[\s_]?write", Capability.close_write.value, choice.text.lower())
+    words = set(re.split(r"[\s,;|+]+", text)) - {""}
+    known = {each.value: each for each in Capability}
+    if words in ({"nothing"}, {"none"}):
+        return frozenset()
+    if unknown := sorted(words - known.keys()) or [text] * (not words):
+        wanted = f"one or more of {', '.join(known)}"
+        raise choice._replace(text=unknown[0]).refuse(wanted)
+    return frozenset(known[word] for word in words)
 
 
 def _seconds(choice: Choice) -> float:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from ..system import processes
 
 _LOOK_INTERVAL = 0.004
-_LEAST_STALL = 0.02
+_LEAST_STALL, _LEAST_STALL_WITH_TIMERS = 0.02, 0.1
 _STALL_TO_SLOWEST_ANSWER = 4
 _EVENTS_A_STALL = 200  # So many events that are due earn as much time again.
 _IDLE_SHARE = 0.1
@@ -25,6 +25,7 @@ class Awaited(enum.Enum):
     START = enum.auto()
     LINE = enum.auto()  # That of a marker.
     EVENT = enum.auto()  # One that is lost is no sign that markers will be.
+    CHANGE = enum.auto()  # A late line of any step. Giving up on it fails nothing.
     EXIT_ON_SIGTERM = enum.auto()
     EXIT_ON_OTHER_SIGNAL = enum.auto()
     EXIT_ON_CLOSED_PIPE = enum.auto()
@@ -40,6 +41,7 @@ class Patience:
     overdue: set[Awaited] = field(default_factory=set)
     # False if known failures foresee no hang in this case: a hasty one would turn the run red.
     may_hurry: bool = True
+    holds_lines_back: bool = False  # It has declared so, and may sleep before it prints.
 
 
 class Deadline:
@@ -59,7 +61,8 @@ class Deadline:
         may_hurry = patience.may_hurry if for_output else awaited is not Awaited.START
         self.hurried = may_hurry and awaited in patience.overdue
         self._family = family() if self.hurried else []
-        stall = max(_LEAST_STALL, _STALL_TO_SLOWEST_ANSWER * patience.slowest_answer)
+        least = _LEAST_STALL_WITH_TIMERS if patience.holds_lines_back else _LEAST_STALL
+        stall = max(least, _STALL_TO_SLOWEST_ANSWER * patience.slowest_answer)
         self._longest_stall = stall * (1 + events_due / _EVENTS_A_STALL)
         self.renew()
 
@@ -82,6 +85,8 @@ class Deadline:
         """Return whether to give up."""
         if self.waited >= self._seconds:
             self._patience.overdue.add(self._awaited)
+            if self._awaited is Awaited.CHANGE:
+                self._patience.overdue.add(Awaited.EVENT)
             return True
         return self.hurried and self._stall() > self._longest_stall
 

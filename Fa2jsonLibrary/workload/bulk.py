@@ -74,7 +74,7 @@ def change_files(session: Session, directory: str, count: int, change: Change) -
                 *(f"{real}/{name}" for name in names), *operation.defaults
             )
             events.append(Expected(operation.reports, tuple(f"{prefix}/{n}" for n in names)))
-        _add_due(session, events)
+        session.batch.predict(events)
 
 
 def fill_old_directories(session: Session, count: int) -> None:
@@ -113,15 +113,4 @@ def _predict(
 ) -> None:
     prefix = clean_path(directory).rstrip("/")
     events = [Expected(mask, (f"{prefix}/{name}",)) for name in names]
-    _add_due(session, events, new_writer=new_writer)
-
-
-def _add_due(session: Session, events: list[Expected], *, new_writer: bool = False) -> None:
-    """Add to what is due. The first list is that of the suite's own process."""
-    predicted = session.batch.predicted
-    if not predicted:
-        predicted.append([])
-    if new_writer:
-        predicted.append(events)
-    else:
-        predicted[0] += events
+    session.batch.predict(events, new_writer=new_writer)

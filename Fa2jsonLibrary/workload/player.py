@@ -14,4 +14,4 @@ def play(session: Session, history: Iterable[Step]) -> Iterator[Step]:
         yield step
         session.take(step)
         if expected is not None:
-            session.judge(session.batch.check_exact(expected))
+            session.expect(expected)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ..contract.capabilities import Capability
 from ..contract.events import Expected, is_below
 from ..errors import SetupError
 from ..session import Session
@@ -23,6 +24,8 @@ def check_every_interleaving(session: Session, first: Step, seconds: Sequence[Hi
 
     With no ``seconds``, they are all the ways to move or remove its entry or a directory above.
     """
+    if not seconds:  # Without order, all that is below a moved or removed entry is excused.
+        session.require(Capability.order)
     history = session.history
     tree, is_old = model_after(history).construction(), RESTART() in history
     seconds = seconds or list(_disturbances(model_after([*tree, first]), first.paths[-1]))
@@ -50,7 +53,7 @@ def _play(session: Session, preparation: History, steps: History) -> None:
     try:
         for step in steps:
             session.take(step)
-        session.judge(session.batch.check_exact(expected))
+        session.expect(expected)
     except WatcherError as error:
         # The other copies are no part of this failure's history, though they came before it.
         history = (*preparation, *error.verdict.steps, RELEASE())
@@ -70,7 +73,7 @@ def _count_calls(session: Session, step: Step, expected: list[Expected]) -> int:
             if watcher.wait_until(lambda: watcher.output.events, 0):
                 last = min(last, calls + _CALLS_AFTER_THE_LINE)  # One that polls never waits.
     session.take(RELEASE())
-    session.judge(session.batch.check_exact(expected))
+    session.expect(expected)
     return calls
 
 

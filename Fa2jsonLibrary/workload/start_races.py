@@ -86,4 +86,4 @@ def _probe(session: Session, model: Model, name: str) -> None:
     with session.one_batch():
         for step in steps:
             session.take(step)
-    session.judge(session.batch.check_exact([Expected(make.reports, step.paths) for step in steps]))
+    session.expect([Expected(make.reports, step.paths) for step in steps])

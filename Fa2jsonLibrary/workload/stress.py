@@ -1,13 +1,14 @@
 """Writers at full speed, against a watcher that nothing holds back."""
 
+import functools
 import itertools
 import math
 import random
 from dataclasses import replace
 
-from ..checks.exact import check_exact
-from ..checks.tree import check_tree
-from ..contract.events import is_below
+from ..batch import Batch
+from ..contract.events import Expected, is_below
+from ..contract.problems import Problem
 from ..session import Session
 from ..verdict import WatcherError
 from ..volume import operations
@@ -53,21 +54,26 @@ def _round(session: Session, writers: list[_Writer]) -> None:
             step.perform(session.volume)
     before = snapshot(session.volume.root)
     with session.doing(operations.WORK_FREELY().with_values(len(writers))):
-        session.batch.predicted += (writer.expected for writer in writers)
+        for writer in writers:
+            session.batch.predict(writer.expected, new_writer=True)
         work = {writer.name: writer.work for writer in writers}
         session.helpers.all_at_once(work, session.settings.timeout)
-    events = session.batch.events
     for writer in writers:
         others = [other.home for other in writers if other is not writer]
-        own = [
-            event
-            for event in events
-            if not any(is_below(path, home) for path in event.paths for home in others)
-        ]
         try:
-            session.judge(check_exact(writer.expected, own))
+            session.verify(functools.partial(_check_one, writer.expected, others))
         except WatcherError as error:
             # With this history the diagnosis can tell a race from mere lag.
             history = (*writer.tree, RESTART(), BEGIN_BATCH(), *writer.work, END_BATCH())
             raise WatcherError(replace(error.verdict, history=history)) from None
-    session.judge(check_tree(before, events, snapshot(session.volume.root)))
+    after = snapshot(session.volume.root)
+    session.verify(lambda batch: batch.check_tree(before, after))
+
+
+def _check_one(expected: list[Expected], other_homes: list[str], batch: Batch) -> Problem | None:
+    own = [
+        event
+        for event in batch.events
+        if not any(is_below(path, home) for path in event.paths for home in other_homes)
+    ]
+    return batch.with_events(own).check_exact(expected)

@@ -3,7 +3,6 @@
 import itertools
 import time
 
-from ..checks.presence import check_presence
 from ..contract.events import Expected
 from ..contract.masks import CREATE
 from ..contract.problems import Starved
@@ -30,8 +29,9 @@ def check_line_arrives(session: Session) -> None:
                 calls.make_file(session.volume.real(_AWAITED), "")
                 deadline.renew()
             watcher.wait_until(lambda: False, due - time.monotonic())  # This paces the traffic.
-            arrived = not check_presence(expected, lines[unread:])
+            arrived = any(event.paths == expected.paths for event in lines[unread:])
             if arrived or (number > _BEFORE_THE_EVENT and deadline.has_passed()):
                 break
         late = None if arrived else Starved(expected, min(deadline.waited, watcher.timeout))
-    session.judge(check_presence(expected, session.batch.events) or late)
+    session.verify(lambda batch: batch.check_presence(expected))
+    session.judge(late)

@@ -17,6 +17,12 @@ Reading A File Is Silent
     Run Tool    cat    /file
     No Events Should Be Reported
 
+Reading A File Older Than The Watcher Is Silent
+    Make File    /file    text
+    Restart Watcher
+    Run Tool    cat    /file
+    No Events Should Be Reported
+
 Listing A Tree Is Silent
     Make Directory    /dir
     Make File    /dir/file

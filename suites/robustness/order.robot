@@ -5,7 +5,7 @@ Resource            ../../resources/fa2json.resource
 
 Suite Setup         Set Up Suite
 Suite Teardown      Close Session
-Test Setup          Begin Case
+Test Setup          Run Keywords    Begin Case    AND    Require Capability    order
 Test Teardown       End Case
 
 Test Tags           robustness    order

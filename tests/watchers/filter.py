@@ -12,11 +12,12 @@ import sys
 import dialects
 import faults
 import faults_of_life
+import lacking
 from variant import VARIANTS
 
 ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 KEYS = ("name", "old", "new")
-__all__ = ["dialects", "faults", "faults_of_life"]  # Imported for their tables.
+__all__ = ["dialects", "faults", "faults_of_life", "lacking"]  # Imported for their tables.
 
 
 class Filter:
@@ -52,8 +53,11 @@ class Filter:
             for at, variant in enumerate(variants):
                 self.memory = memories[at]
                 batch, memories[at] = variant.change(batch, self), self.memory
-            self.write(b"".join(self.encode(self._real(event)) for event in batch))
+            self.print(batch)
         return self.exit_status(child.wait())
+
+    def print(self, events):
+        self.write(b"".join(self.encode(self._real(event)) for event in events))
 
     def _virtual(self, event):
         # The further fields would contradict a fault, or tell two lines apart.

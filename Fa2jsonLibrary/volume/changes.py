@@ -1,0 +1,173 @@
+"""What a batch has really done to each path, for a watcher that need not report every event."""
+
+import contextlib
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from ..contract.events import Event, Expected, Paths, clean_path, is_below, lineage
+from ..contract.masks import CLOSE_WRITE, CREATE, DELETE, MODIFY, ONDIR, RENAME
+from . import operations
+from .snapshot import Entry, Snapshot, entry_at, snapshot
+from .steps import Effect, Step
+from .volume import Volume
+
+_MOVES = (Effect.RENAMES, Effect.EXCHANGES)
+_UNFORESEEN = (operations.RUN_TOOL, operations.END_CASE)  # They may touch any path.
+
+
+class Outcome(NamedTuple):
+    """How a path has ended up. For one that is gone, ONDIR is that of what was there."""
+
+    exists: bool
+    ondir: int
+
+
+class _Occupant(NamedTuple):
+    """What is at a path. One directory is as good as another, and differs only by its entries."""
+
+    ondir: int
+    file: object = None
+
+
+@dataclass
+class Changes:
+    """The changes of one batch, and what must be remembered of its watcher's earlier ones."""
+
+    is_untouched: bool = True  # Nothing has changed since it started, so no line can be late.
+    paths_before: frozenset[str] = frozenset()  # Those of the last batch.
+    _open_writes: set[str] = field(default_factory=set)  # Not reported yet, and not yet due.
+    written: set[str] = field(default_factory=set)  # Data was written, and the file is closed.
+    moves: list[Paths] = field(default_factory=list)
+    _altered: set[str] = field(default_factory=set)  # In mode or owner.
+    _first: dict[str, _Occupant | None] = field(default_factory=dict)
+    _last: dict[str, _Occupant | None] = field(default_factory=dict)
+
+    def of_the_next_batch(self) -> "Changes":
+        """Return what the same watcher's next batch starts with."""
+        return Changes(self.is_untouched, frozenset(self._first), self._open_writes)
+
+    def outcomes(self, *, attributes: bool) -> dict[str, Outcome]:
+        """Return each path whose state differs from before, but for those below one that moved."""
+        moved = {path for paths in self.moves for path in paths}
+        changed = self.written | self._altered if attributes else self.written
+        return {
+            path: Outcome(last is not None, either.ondir)
+            for path, last in self._last.items()
+            if (either := last or self._first[path])
+            and (last != self._first[path] or path in changed)
+            and not (moved and moved.intersection(lineage(path.rpartition("/")[0])))
+        }
+
+    def directories(self) -> set[str]:
+        """Return the paths that held a directory at the start, or at the end."""
+        both = (*self._first.items(), *self._last.items())
+        return {path for path, occupant in both if occupant and occupant.ondir}
+
+    def settle(self, paths: Iterable[str]) -> None:
+        """Forget what has happened at these paths so far."""
+        for path in paths:
+            self._first[path] = self._last.get(path)
+            self.written.discard(path)
+            self._altered.discard(path)
+
+    @contextlib.contextmanager
+    def observing(self, step: Step, volume: Volume) -> Iterator[None]:
+        """Compare the step's paths before and after the enclosed code, which takes it."""
+        operation = step.operation
+        if operation in _UNFORESEEN:
+            before = snapshot(volume.root, digests=False)
+            yield
+            self._note_a_program(step, before, snapshot(volume.root, digests=False), volume)
+            return
+        self.is_untouched = False
+        places = _places(step, volume) if operation.reports or operation.effect else {}
+        before = _look(places)
+        yield
+        if operation.effect in _MOVES:
+            self.moves.append(tuple(_virtual(path, volume) for path in step.paths))
+            self.moves += [self.moves[-1][::-1]] * (operation.effect is Effect.EXCHANGES)
+        if all(_is_watched(path, volume) for path in places):
+            self._note(step, before, _look(places), volume)
+        if operation.effect is Effect.CLOSES:
+            self.written |= self._open_writes & places.keys()
+            self._open_writes -= places.keys()
+
+    def note_reported(self, events: Iterable[Event]) -> None:
+        """A write that is reported while its file is open need not be again at the close."""
+        if self._open_writes:
+            self._open_writes -= {path for e in events if e.mask & MODIFY for path in e.paths}
+
+    def predict(self, events: Iterable[Expected]) -> None:
+        """Note the changes of a bulk operation, which uses no name twice."""
+        for mask, paths, *_ in events:
+            occupant = _Occupant(mask & ONDIR)
+            for path, bit in zip(
+                paths, (DELETE, CREATE) if mask & RENAME else (mask,), strict=True
+            ):
+                self._first.setdefault(path, None if bit & CREATE else occupant)
+                self._last[path] = None if bit & DELETE else occupant
+            if mask == CLOSE_WRITE:
+                self.written.add(paths[0])
+            elif mask & RENAME:
+                self.moves.append(paths)
+
+    def _note_a_program(
+        self, step: Step, before: Snapshot, after: Snapshot, volume: Volume
+    ) -> None:
+        self.is_untouched &= before == after
+        for path in before.keys() | after.keys():
+            was, now = before.get(path), after.get(path)
+            is_other = (was and was.inode) != (now and now.inode)
+            if is_other and any(each and each.ondir for each in (was, now)):
+                self.moves.append((path, path))  # Nothing tells that it was not renamed.
+        self._note(step, before, after, volume)
+
+    def _note(self, step: Step, before: Snapshot, after: Snapshot, volume: Volume) -> None:
+        effect, device = step.operation.effect, os.stat(volume.root).st_dev
+        writes = self._open_writes if effect is Effect.USES else self.written
+        may_write = effect not in (*_MOVES, Effect.LINKS)
+        for path in before.keys() | after.keys():
+            was, now = before.get(path), after.get(path)
+            on_another_mount = any(each and each.inode[0] != device for each in (was, now))
+            if on_another_mount or not _is_watched(path, volume):
+                continue
+            self._first.setdefault(path, _occupant(was))
+            self._last[path] = _occupant(now)
+            if may_write and now and now.size != (was.size if was else 0):
+                writes.add(path)
+            if was and now and was.inode == now.inode and was.attributes != now.attributes:
+                self._altered.add(path)
+
+
+def _occupant(entry: Entry | None) -> _Occupant | None:
+    return entry and _Occupant(entry.ondir, None if entry.ondir else entry.inode)
+
+
+def _virtual(path: str, volume: Volume) -> str:
+    """Spell a path as events do, with no symlink above it."""
+    parent, name = os.path.split(clean_path(path))
+    return clean_path(f"{os.path.realpath(volume.root + parent)[len(volume.root) :]}/{name}")
+
+
+def _places(step: Step, volume: Volume) -> dict[str, Path]:
+    """Map the step's paths, and those of any files that they lead to, to real ones."""
+    places = {}
+    for path in step.paths:
+        real = Path(volume.real(path))
+        places[_virtual(path, volume)] = real
+        if os.path.islink(real) and os.path.exists(real):
+            places[str(real.resolve())[len(volume.root) :] or "/"] = real.resolve()
+    return places
+
+
+def _look(places: dict[str, Path]) -> Snapshot:
+    return {
+        path: entry_at(real, digest=False) for path, real in places.items() if os.path.lexists(real)
+    }
+
+
+def _is_watched(path: str, volume: Volume) -> bool:
+    return is_below(f"{volume.mountpoint}{path}/", volume.markers.folder)
