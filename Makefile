@@ -17,7 +17,7 @@ AS_ROOT := $(if $(IS_ROOT),,sudo) env PATH="$$PATH" PYTHONDONTWRITEBYTECODE=1 \
 	$(foreach name,$(call from,environment,$(CHOICES)),$(name)="$$$(name)")
 
 # Every other NAME=VALUE goes to the suite as it was typed. The suite knows a misspelt name.
-TYPED := $(filter-out PYTHON ARGS PYTEST_ARGS BENCH,$(call from,command,$(.VARIABLES)))
+TYPED := $(filter-out PYTHON ARGS PYTEST_ARGS BENCH TOOL,$(call from,command,$(.VARIABLES)))
 $(foreach name,$(TYPED),$(eval override export $(name) := $$(value $(name))))
 VARIABLES := $(foreach name,$(TYPED),--variable "$(name):$$$(name)")
 $(foreach goal,$(MAKECMDGOALS),$(if $(findstring :,$(goal)),\
@@ -32,6 +32,9 @@ missing = for need in $(1); do \
 	$(PYTHON) -c 'import ensurepip' 2>/dev/null || test -f .venv/.runtime || printf ' python3-venv'
 require = @packages=$$($(call missing,$(1) $(if $(IS_ROOT),,$(2)))); test -z "$$packages" || \
 	{ echo "Install these packages first:$$packages (on Debian, 'make packages' does)" >&2; exit 1; }
+install = @packages=$$($(call missing,$(1))); test -z "$$packages" || { \
+	$(AS_ROOT) apt-get update && \
+	$(AS_ROOT) DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $$packages; }
 
 .PHONY: test test-rootless matrix soak check lint unit bench docs packages clean help compiled
 .NOTPARALLEL:
@@ -69,6 +72,8 @@ soak: ## Run the cases in other surroundings, and long workloads from a random s
 	@$(MAKE) --no-print-directory test SEED=$(or $(SEED),random) OPERATIONS=$(or $(OPERATIONS),200000) \
 		ARGS="--include generated $$ARGS"
 
+include examples/tools.mk
+
 check: ## Test this project: lint, types, its own tests, and the matrix
 	$(call require,$(CHECK_NEEDS),sudo:sudo)
 	@$(MAKE) --no-print-directory lint matrix unit
@@ -91,16 +96,14 @@ docs: .venv/.runtime ## Build the keyword reference, results/keywords.html
 	$(AS_USER) $(BIN)/python -m robot.libdoc Fa2jsonLibrary results/keywords.html
 
 packages: ## Install the Debian packages that `make check` needs
-	@packages=$$($(call missing,$(CHECK_NEEDS))); test -z "$$packages" || { \
-		$(AS_ROOT) apt-get update && \
-		$(AS_ROOT) DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $$packages; }
+	$(call install,$(CHECK_NEEDS))
 
 clean: ## Remove the virtual environment, results and caches
-	rm -rf .venv results dist .mypy_cache .ruff_cache log.html report.html output.xml
+	rm -rf .venv examples/node_modules results dist .mypy_cache .ruff_cache log.html report.html output.xml
 	find . -name __pycache__ -prune -exec rm -r {} +
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-15s%s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-15s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 compiled: .venv/.runtime
 	@$(AS_USER) $(BIN)/python -m compileall -q Fa2jsonLibrary fa2json tests/watchers

@@ -69,7 +69,7 @@ class Batch:
         """Return the same batch with other events."""
         return replace(self, events=events)
 
-    def check_exact(self, expected: Sequence[Expected], *, merging: bool = True) -> Mismatch | None:
+    def check_exact(self, expected: Sequence[Expected]) -> Mismatch | None:
         """Its events must be exactly those expected."""
         candidates = self.events
         if Capability.ondir in self.leeway.lacks:
@@ -78,7 +78,7 @@ class Batch:
         in_doubt: set[int] = set()
         if admits_loss(self.events):
             in_doubt = doubt.positions_in_doubt(expected, self.steps, old_tree=self.has_old_tree)
-        return check_exact(expected, self.events, self.leeway, merging=merging, in_doubt=in_doubt)
+        return check_exact(expected, self.events, self.leeway, in_doubt=in_doubt)
 
     def check_predicted(self) -> Mismatch | None:
         """Its events must be exactly those of its bulk operations, unless a loss line is true."""

@@ -3,7 +3,7 @@
 import re
 
 from .batch import Batch, Check
-from .contract.events import Event, admits_loss
+from .contract.events import Event, admits_loss, is_below
 from .contract.problems import Problem
 from .watcher.deadline import Awaited, Deadline
 from .watcher.process import Watcher
@@ -11,21 +11,26 @@ from .watcher.process import Watcher
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")  # The spelling of such a name is free.
 
 
-def wait_for_changes(batch: Batch, watcher: Watcher) -> bool:
-    """Add lines to the batch until each changed path is named, and return whether they all are.
+def wait_for_changes(batch: Batch, watcher: Watcher, unheard: set[str]) -> set[str]:
+    """Add lines to the batch until each changed path is named, and return those that never are.
 
-    Else the next step could undo a change, and the watcher rightly report neither.
+    Else the next step could undo a change, and the watcher rightly report neither. Nothing is
+    waited for below a path that has gone unheard before.
     """
     leeway = batch.leeway
-    due = {path: each for path, each in leeway.due().items() if not _NOT_UTF8.search(path)}
+    due = {
+        path: outcome
+        for path, outcome in leeway.due().items()
+        if not (_NOT_UTF8.search(path) or any(is_below(path, each) for each in unheard))
+    }
     deadline, lines = watcher.deadline(Awaited.CHANGE, batch.events_due), batch.events
     while (left := leeway.unnamed(due, lines)) and not admits_loss(lines):
         if len(left) < len(due):
             deadline.renew()
         due = left
         if not (lines := _take_more(batch, watcher, deadline)):
-            return False
-    return True
+            return set(left)
+    return set()
 
 
 def wait_for_a_pass(batch: Batch, watcher: Watcher, check: Check) -> Problem | None:

@@ -192,7 +192,9 @@ class Session:
             if not self.volume.clear(lambda: batch.events.extend(self.barrier.cross())):
                 return False
         batch.events += self.barrier.cross()
-        return not batch.leeway.is_unordered or late_lines.wait_for_changes(batch, self.watcher)
+        if batch.leeway.is_unordered:
+            return not (self._unheard or late_lines.wait_for_changes(batch, self.watcher, set()))
+        return True
 
     def require(self, capability: Capability) -> None:
         """Skip the case if the watcher does not promise this."""
@@ -208,6 +210,7 @@ class Session:
         self._batch = Batch()
         self._history: deque[Step] = deque(maxlen=LONGEST_HISTORY)
         self._recording: list[Batch] | None = None
+        self._unheard: set[str] = set()  # Changed paths that were waited for in vain.
         self._excuses: list[Lacks] = []  # For each check, the words that left nothing of it.
         self._process, self._has_old_tree = "", False
 
@@ -367,7 +370,7 @@ class Session:
             due = max(batch.events_due, len(batch.steps) - 1)
             batch.events = self.barrier.cross(events_due=due, lossy=batch.may_overflow)
             if batch.leeway.is_unordered:
-                late_lines.wait_for_changes(batch, self.watcher)
+                self._unheard |= late_lines.wait_for_changes(batch, self.watcher, self._unheard)
                 self._may_have_lost |= batch.may_lose  # The line that says so may be late too.
         self._changes.note_reported(batch.events)
         if self._recording is not None:
@@ -386,9 +389,9 @@ class Session:
         self.judge(problem)
         self._note_excuses(check)
 
-    def expect(self, expected: Sequence[Expected], *, merging: bool = True) -> None:
+    def expect(self, expected: Sequence[Expected]) -> None:
         """Fail unless the current batch is exactly these events."""
-        self.verify(lambda batch: batch.check_exact(expected, merging=merging))
+        self.verify(lambda batch: batch.check_exact(expected))
 
     @property
     def excuses(self) -> Lacks:

@@ -8,6 +8,7 @@ from Fa2jsonLibrary.batch import Batch
 from Fa2jsonLibrary.checks.doubt import positions_in_doubt
 from Fa2jsonLibrary.checks.exact import check_exact
 from Fa2jsonLibrary.checks.leeway import Leeway
+from Fa2jsonLibrary.checks.merging import unmerged
 from Fa2jsonLibrary.checks.tree import check_tree
 from Fa2jsonLibrary.contract.events import Event, Expected
 from Fa2jsonLibrary.contract.masks import CREATE, ONDIR
@@ -40,10 +41,9 @@ def events(text):
     ]
 
 
-def verdict(expected, received, **options):
-    return check_exact(
-        [Expected(*event[:2]) for event in events(expected)], events(received), Leeway(), **options
-    )
+def verdict(expected, received, merging=True):
+    wanted = [Expected(*event[:2]) for event in events(expected)]
+    return check_exact(wanted if merging else unmerged(wanted), events(received), Leeway())
 
 
 @pytest.mark.parametrize(

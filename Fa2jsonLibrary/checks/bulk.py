@@ -6,6 +6,7 @@ from ..contract.events import Event, Expected
 from ..contract.problems import Mismatch
 from .exact import check_exact
 from .leeway import Leeway
+from .merging import unmerged
 
 
 def check_writers(
@@ -19,15 +20,14 @@ def check_writers(
     if loss_excused:
         writers = [[event._replace(optional=True) for event in writer] for writer in writers]
     if len(writers) == 1 and not loss_excused:
-        return check_exact(writers[0], events, leeway, merging=False)
+        return check_exact(unmerged(writers[0]), events, leeway)
     everything = [event for writer in writers for event in writer]
-    mismatch = check_exact(everything, events, leeway, merging=False)
-    if mismatch and mismatch.misplaced is None:  # How the writers mix is left open.
+    if mismatch := check_exact(unmerged(everything), events, leeway, any_order=True):
         return mismatch
     for writer in writers:
         own_paths = {event.paths for event in writer}
         own = [event for event in events if event.paths in own_paths]
-        if mismatch := check_exact(_those_reported(writer, own), own, leeway, merging=False):
+        if mismatch := check_exact(unmerged(_those_reported(writer, own)), own, leeway):
             return mismatch
     return None
 

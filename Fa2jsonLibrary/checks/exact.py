@@ -19,7 +19,7 @@ def check_exact(
     events: Sequence[Event],
     leeway: Leeway,
     *,
-    merging: bool = True,
+    any_order: bool = False,
     in_doubt: Collection[int] = (),
 ) -> Mismatch | None:
     """Return what is wrong, or None if a right watcher could have printed these events.
@@ -28,7 +28,7 @@ def check_exact(
     """
     if [event[:2] for event in events] == [event[:2] for event in expected]:
         return None
-    facts = _excused(facts_of(expected, merging=merging), in_doubt)
+    facts = _excused(facts_of(expected), in_doubt)
     placed = _without_halves(events, [expected[at] for at in in_doubt])
     facts, placed = leeway.relax(facts, placed)
     lines = joined(placed)
@@ -38,7 +38,7 @@ def check_exact(
             first.setdefault((bit, target_of(line)), index)
 
     missing: dict[int, int] = {}
-    for position, bit, target, earlier, optional in facts:
+    for position, bit, target, earlier, optional, _ in facts:
         if not optional and not any((bit, other) in first for other in (target, *earlier)):
             missing[position] = missing.get(position, 0) | bit
     invented, repeated = _surplus(facts, placed)
@@ -46,7 +46,7 @@ def check_exact(
         return _without_late_lines(Mismatch(expected, events, missing, invented), leeway)
     if missing or invented or repeated:
         return Mismatch(expected, events, missing, invented, repeated)
-    misplaced = _first_misplaced(facts, lines, first)
+    misplaced = None if any_order else _first_misplaced(facts, lines, first)
     return None if misplaced is None else Mismatch(expected, events, misplaced=misplaced)
 
 
@@ -122,14 +122,15 @@ def _first_misplaced(facts: list[Fact], lines: list[Event], first: _FirstLines) 
     """
     targets = [target_of(line) for line in lines]
     reached = {-1}
-    for position, bit, target, earlier, optional in facts:
+    for position, bit, target, earlier, optional, hidden in facts:
         merged_by = min((first.get((bit, other), len(lines)) for other in earlier), default=None)
         following = set()
         for at in reached:
             if optional or (merged_by is not None and merged_by <= at):
                 following.add(at)
             for index in (at, at + 1):
-                if 0 <= index < len(lines) and targets[index] == target and lines[index].mask & bit:
+                is_of_it = 0 <= index < len(lines) and targets[index] == target
+                if is_of_it and (hidden or lines[index].mask & bit):
                     following.add(index)
         if not following:
             return position

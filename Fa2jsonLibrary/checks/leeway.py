@@ -4,6 +4,7 @@ Every check passes through here. A fact that is not promised, or that other line
 becomes optional. Any other is left for the check to miss.
 """
 
+import functools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -44,7 +45,8 @@ class Leeway:
         """Return the facts and the events as they are to be compared, in the same positions."""
         if not self.lacks:
             return facts, list(events)
-        lines, halves = _Lines(events), self._halves(facts)
+        lines = _Lines(events, may_omit_ondir=Capability.ondir in self.lacks)
+        halves = self._halves(facts)
         unnamed = self.unnamed(self.due(), events) if self.is_unordered else None
 
         def is_excused(fact: Fact) -> bool:
@@ -52,7 +54,7 @@ class Leeway:
                 return True
             return self._is_excused(fact, lines, halves)
 
-        facts = [fact._replace(optional=fact.optional or is_excused(fact)) for fact in facts]
+        facts = [f._replace(optional=True, hidden=True) if is_excused(f) else f for f in facts]
         events = halves.taken_from(events)
         if Capability.ondir in self.lacks:
             return _without_ondir(facts, events)
@@ -62,6 +64,8 @@ class Leeway:
         """Return the events, each without the bits that prove nothing against the watcher."""
         if self.is_unordered and not self.changes.is_untouched:
             return [event._replace(mask=0) for event in events]
+        if Capability.rename in self.lacks and self.changes.by_a_program:
+            events = [event._replace(mask=event.mask & ~(CREATE | DELETE)) for event in events]
         unsure = self.changes.directories() if Capability.ondir in self.lacks else set()
         return [
             event._replace(mask=event.mask | ONDIR) if unsure.intersection(event.paths) else event
@@ -85,24 +89,25 @@ class Leeway:
 
     def _is_excused(self, fact: Fact, lines: "_Lines", halves: "_Halves") -> bool:
         bit, spellings = fact.bit, [paths for _, paths in (fact.target, *fact.earlier)]
+        has = functools.partial(lines.have, fact.target[0])
         if bit == CLOSE_WRITE and Capability.close_write in self.lacks:
             no_data = spellings[0][0] not in self.changes.written
-            return no_data or any(lines.have(MODIFY, path) for (path,) in spellings)
+            return no_data or any(has(MODIFY, path) for (path,) in spellings)
         if bit == RENAME and Capability.rename in self.lacks:
-            return any(
-                lines.have(DELETE, old) and lines.have(CREATE, new) for old, new in spellings
-            )
+            return any(has(DELETE, old) and has(CREATE, new) for old, new in spellings)
+        if bit in (MOVED_FROM, MOVED_TO):
+            return Capability.rename in self.lacks
         if bit == ATTRIB:
             return Capability.attrib in self.lacks
         # Where a rename accounts for such lines, their number and their places say nothing.
-        return any(bit & halves.at(paths) and lines.have(bit, paths[0]) for paths in spellings)
+        return any(bit & halves.at(paths) and has(bit, paths[0]) for paths in spellings)
 
     def _halves(self, facts: list[Fact]) -> "_Halves":
         halves = _Halves(set(), set())
         if Capability.rename in self.lacks:
             halves.old.update(old for old, _ in self.changes.moves)
             halves.new.update(new for _, new in self.changes.moves)
-            for _, bit, target, earlier, _ in facts:
+            for _, bit, target, earlier, *_ in facts:
                 if bit in (MOVED_FROM, MOVED_TO):
                     side = halves.old if bit == MOVED_FROM else halves.new
                     side.update(paths[0] for _, paths in (target, *earlier))
@@ -135,16 +140,18 @@ def sides_of(events: Iterable[Event]) -> Iterator[tuple[str, int]]:
 class _Lines:
     """The bits that have been reported for each name."""
 
-    def __init__(self, events: Iterable[Event]) -> None:
-        self._bits: defaultdict[str, int] = defaultdict(int)
+    def __init__(self, events: Iterable[Event], *, may_omit_ondir: bool) -> None:
+        self._bits: defaultdict[tuple[int, str], int] = defaultdict(int)
         for mask, paths, _ in events:
-            if len(paths) == 1:
-                self._bits[paths[0]] |= mask
+            for ondir in {mask & ONDIR, ONDIR if may_omit_ondir else mask & ONDIR}:
+                if len(paths) == 1:
+                    self._bits[ondir, paths[0]] |= mask
 
-    def have(self, bit: int, path: str) -> bool:
+    def have(self, ondir: int, bit: int, path: str) -> bool:
+        names = [path]
         if path.startswith(GLOB):
-            return any(bits & bit and fits(each, path) for each, bits in self._bits.items())
-        return bool(self._bits.get(path, 0) & bit)
+            names = [name for _, name in self._bits if fits(name, path)]
+        return any(self._bits.get((ondir, name), 0) & bit for name in names)
 
 
 def _without_ondir(facts: list[Fact], events: list[Event]) -> tuple[list[Fact], list[Event]]:

@@ -13,7 +13,7 @@ from ..contract.masks import ATTRIB, CLOSE_NOWRITE, DELETE, ONDIR, OPEN, RENAME,
 
 # By merge key, spelt with the paths of the moment: the events that are queued, each as its
 # process and its target.
-_Queued = frozenset[tuple[object, Target]]
+_Queued = frozenset[tuple[str, Target]]
 _Queue = dict[Target, _Queued]
 
 MOVED_FROM, MOVED_TO, _MOVE_SELF = (
@@ -29,21 +29,26 @@ class Fact(NamedTuple):
     target: Target
     earlier: frozenset[Target]
     optional: bool
+    hidden: bool = False  # The watcher may have had the event, and shown only what merged into it.
 
 
-def facts_of(expected: Sequence[Expected], *, merging: bool) -> list[Fact]:
+def unmerged(expected: Sequence[Expected]) -> list[Expected]:
+    """Give each event a process of its own, so that none may vanish into another."""
+    return [event._replace(process=str(at)) for at, event in enumerate(expected)]
+
+
+def facts_of(expected: Sequence[Expected]) -> list[Fact]:
     """Split expected events into facts, in order.
 
-    Without ``merging``, each event is taken to have a process of its own. A bit may still join
-    another process's event of its path, as the contract lets a watcher do, but it may not vanish
-    into one that has it already.
+    A bit may join another process's event of its path, as the contract lets a watcher do, but it
+    may not vanish into one that has it already.
     """
     facts = []
     seen: set[tuple[int, Target]] = set()
     nothing: _Queued = frozenset()
     queued: _Queue = {}
     for position, event in enumerate(expected):
-        ondir, process = event.mask & ONDIR, event.process if merging else position
+        ondir, process = event.mask & ONDIR, event.process
         for bit, paths, optional in _bits(event):
             target = key = ondir, paths
             if ondir and bit in (ATTRIB, OPEN, CLOSE_NOWRITE, _MOVE_SELF):

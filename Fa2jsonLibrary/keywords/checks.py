@@ -6,6 +6,7 @@ from typing import Any
 
 from robotlibcore import keyword
 
+from ..checks.merging import unmerged
 from ..contract.events import ANY_PATH, GLOB, Event, Expected, expectation
 from ..contract.lines import path_fields
 from ..contract.masks import RENAME, FurtherBit, Mask, mask_names, parse_bits
@@ -121,7 +122,8 @@ class CheckKeywords:
             expectation(word.mask, tuple(paths), optional=word.optional, process=word.process)
             for word, paths in groups
         ]
-        self._context.verify(lambda batch: batch.check_exact(expected, merging=merging))
+        expected = expected if merging else unmerged(expected)
+        self._context.verify(lambda batch: batch.check_exact(expected))
 
     @keyword
     def no_events_should_be_reported(self) -> None:

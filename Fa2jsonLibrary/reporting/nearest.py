@@ -39,11 +39,20 @@ def _may_stand_for(wanted: Expected, bits: int, at: int, mismatch: Mismatch) -> 
         return event.paths == wanted.paths
     if not event.paths:  # After a loss line, it is more likely one that the watcher is excused.
         return not admits_loss(mismatch.events)
+    if _last_name(event) != _last_name(wanted) and (
+        (event.mask ^ wanted.mask) & ONDIR or _is_named_like_another(event, mismatch)
+    ):
+        return False
     if at in mismatch.invented or at in mismatch.repeated:
         return True
     # A check of presence does not know which lines are right, but among many most will be.
     few = len(mismatch.events) <= _FEW_LINES
     return len(mismatch.expected) == 1 and (few or _last_name(event) == _last_name(wanted))
+
+
+def _is_named_like_another(event: Event, mismatch: Mismatch) -> bool:
+    missing = itertools.islice(mismatch.missing, _FEW_LINES)
+    return any(_last_name(mismatch.expected[at]) == _last_name(event) for at in missing)
 
 
 def _distance(wanted: Expected, bits: int, event: Event) -> tuple[bool, int, int]:

@@ -41,6 +41,7 @@ class Changes:
     _open_writes: set[str] = field(default_factory=set)  # Not reported yet, and not yet due.
     written: set[str] = field(default_factory=set)  # Data was written, and the file is closed.
     moves: list[Paths] = field(default_factory=list)
+    by_a_program: bool = False  # Then it may have renamed anything.
     _altered: set[str] = field(default_factory=set)  # In mode or owner.
     _first: dict[str, _Occupant | None] = field(default_factory=dict)
     _last: dict[str, _Occupant | None] = field(default_factory=dict)
@@ -80,7 +81,9 @@ class Changes:
         if operation in _UNFORESEEN:
             before = snapshot(volume.root, digests=False)
             yield
-            self._note_a_program(step, before, snapshot(volume.root, digests=False), volume)
+            after = snapshot(volume.root, digests=False)
+            self._note_a_program(before, after)
+            self._note(step, before, after, volume)
             return
         self.is_untouched = False
         places = _places(step, volume) if operation.reports or operation.effect else {}
@@ -114,16 +117,14 @@ class Changes:
             elif mask & RENAME:
                 self.moves.append(paths)
 
-    def _note_a_program(
-        self, step: Step, before: Snapshot, after: Snapshot, volume: Volume
-    ) -> None:
+    def _note_a_program(self, before: Snapshot, after: Snapshot) -> None:
         self.is_untouched &= before == after
+        self.by_a_program = True
         for path in before.keys() | after.keys():
             was, now = before.get(path), after.get(path)
             is_other = (was and was.inode) != (now and now.inode)
             if is_other and any(each and each.ondir for each in (was, now)):
                 self.moves.append((path, path))  # Nothing tells that it was not renamed.
-        self._note(step, before, after, volume)
 
     def _note(self, step: Step, before: Snapshot, after: Snapshot, volume: Volume) -> None:
         effect, device = step.operation.effect, os.stat(volume.root).st_dev

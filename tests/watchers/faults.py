@@ -26,8 +26,8 @@ from variant import (
     each,
     every,
     fault,
-    has_tail,
     is_marker,
+    lacks_a_path,
     masks,
     paths,
     setting,
@@ -439,7 +439,7 @@ def _(event, filter_):
 
 def _paths_of_the_reading(batch, _):
     for at, event in enumerate(batch):
-        if event["mask"] == DIRECTORY_RENAME and not has_tail(event):
+        if event["mask"] == DIRECTORY_RENAME and not lacks_a_path(event):
             ends = event["old"], event["new"]
             batch[:at] = [with_paths(e, lambda p, ends=ends: moved(p, *ends)) for e in batch[:at]]
     return batch

@@ -42,8 +42,8 @@ def is_marker(event):
     return event.get("name", "").removeprefix("/.marker_").rstrip("x").isdigit()
 
 
-def has_tail(event):
-    return any(key.endswith("_tail") for key in event)
+def lacks_a_path(event):
+    return any(key.endswith("_tail") for key in event) or ("old" in event) != ("new" in event)
 
 
 def each(replace):
@@ -51,7 +51,9 @@ def each(replace):
     return lambda batch, filter_: [
         result
         for event in batch
-        for result in ([event] if is_marker(event) or has_tail(event) else replace(event, filter_))
+        for result in (
+            [event] if is_marker(event) or lacks_a_path(event) else replace(event, filter_)
+        )
     ]
 
 
@@ -60,7 +62,7 @@ def every(replace):
     return lambda batch, filter_: [
         result
         for event in batch
-        for result in ([event] if has_tail(event) else replace(event, filter_))
+        for result in ([event] if lacks_a_path(event) else replace(event, filter_))
     ]
 
 
