@@ -10,6 +10,7 @@ from .checks.exact import check_exact
 from .checks.leeway import Leeway, sides_of
 from .contract.capabilities import Capability, Lacks
 from .contract.events import Event, Expected, admits_loss
+from .contract.lines import path_fields
 from .contract.masks import CLOSE_WRITE, MODIFY, ONDIR
 from .contract.problems import Mismatch, NotDistinct, Problem, Unexplained, Unwanted
 from .volume.snapshot import Snapshot
@@ -104,7 +105,8 @@ class Batch:
         if not (problem and self.leeway.lacks):
             return problem
         names = {path for path, _ in sides_of(self.events) if path.startswith("/")} - {"/"}
-        return problem if len(names) < min(count, len(self.leeway.due())) else None
+        wanted = min(count * len(path_fields(mask)), len(self.leeway.due()))
+        return problem if len(names) < wanted else None
 
     def check_tree(
         self, before: Snapshot, after: Snapshot, earlier: Sequence["Batch"] = ()

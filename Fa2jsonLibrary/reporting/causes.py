@@ -87,6 +87,7 @@ class Circumstance(enum.Enum):
 
 
 NEED_A_CIRCUMSTANCE = (Fault.EXITS, Fault.HANGS, Fault.LOST)
+INVENTED = tuple(fault for fault in Fault if fault.name.startswith("INVENTED"))
 
 
 def cause_name(*parts: Fault | Circumstance) -> str:

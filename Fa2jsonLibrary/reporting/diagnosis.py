@@ -16,9 +16,10 @@ from ..verdict import Verdict, WatcherError
 from ..volume import operations
 from ..volume.operations import ADVANCE
 from ..workload.model import predict
-from .causes import NEED_A_CIRCUMSTANCE, Circumstance, Fault, cause_name
+from .causes import INVENTED, NEED_A_CIRCUMSTANCE, Circumstance, Fault, cause_name
 from .symptoms import Symptom, symptom_of
 from .trials import (
+    EVERY_KIND,
     PATH_FAULTS,
     VAGUE,
     Trial,
@@ -30,6 +31,8 @@ from .trials import (
 from .wrong_paths import has_odd_launch
 
 _UNCLEAR = (*NEED_A_CIRCUMSTANCE, *VAGUE)
+# What a race gives. Any other symptom says more by itself, even if it took a race to show it.
+_OF_A_RACE = (*NEED_A_CIRCUMSTANCE, *PATH_FAULTS, Fault.NO_PATH, Fault.NO_PATH_ONCE_GONE)
 _MANY_STEPS = 100
 _MANY_LOST = 100  # Fewer are more likely lost to the burst than to the size of the tree.
 
@@ -54,7 +57,8 @@ class Doctor:
         if not session or verdict.at_start:
             return Diagnosis(_cause_without_trials(symptom, verdict), verdict)
         if operations.START_HELD() in verdict.steps:  # The same start has passed with no race.
-            return Diagnosis(cause_name(Fault.RACE_AT_START), verdict)
+            fault = Fault.RACE_AT_START if symptom.fault in _OF_A_RACE else symptom.fault
+            return Diagnosis(cause_name(fault), verdict)
         if found := self._by_plain_trials(symptom, verdict, session):
             return found
         found = self._by_further_trials(symptom, verdict, session)
@@ -70,9 +74,8 @@ class Doctor:
         """Return whether the watcher ran in mid-batch, and is right if it merely lags instead."""
         done = {step.operation for step in verdict.steps}
         # Of writers at full speed, only a wrong path points to a race rather than to the load.
-        if not (
-            ADVANCE in done or (operations.WORK_FREELY in done and symptom.fault in PATH_FAULTS)
-        ):
+        freely = operations.WORK_FREELY in done and symptom.fault in PATH_FAULTS
+        if not (freely or (ADVANCE in done and symptom.fault in _OF_A_RACE)):
             return False
         paused = {
             operations.BEGIN_BATCH(): operations.PAUSE(),
@@ -105,6 +108,11 @@ class Doctor:
                 found = symptom_of(result)
                 if found.key == symptom.key or symptom.fault in VAGUE:
                     return Diagnosis(_cause_of(found, circumstance), result)
+        if symptom.fault in (Fault.REPEATED, Fault.OUT_OF_ORDER):  # An invented event can look so.
+            for _, trial in plain_trials(EVERY_KIND):
+                result = self._try(trial, session)
+                if result and (fault := symptom_of(result).fault) in INVENTED:
+                    return Diagnosis(cause_name(fault), result)
         if symptom.fault is Fault.NAME_ALTERED:  # Its trial has shown that the name is not why.
             return Diagnosis(cause_name(Fault.WRONG_PATH), verdict)
         return Diagnosis(_cause_without_trials(symptom, verdict), verdict)

@@ -12,7 +12,7 @@ from ..contract.events import AnyEvent, Event, Expected, admits_loss, target_of
 from ..contract.masks import CONTRACT_BITS, CREATE, DELETE, ONDIR, RENAME, bits_of, mask_names
 from ..contract.problems import Flaw, Gap, Mismatch, Problem
 from ..verdict import Verdict
-from ..volume.operations import BULK
+from ..volume.operations import BULK, START
 from . import wrong_paths
 from .causes import Fault
 from .nearest import near_misses
@@ -75,7 +75,8 @@ def _fault_of(problem: Problem, verdict: Verdict) -> Fault:
     if isinstance(problem, problems.Unanswered) and problem.came_when_pushed:
         return Fault.BUFFERED
     fault = _PLAIN.get(type(problem), Fault.HANGS)
-    at_an_odd_start = wrong_paths.has_odd_argument(verdict) and not verdict.history[-1].paths
+    at_the_start = any(step.operation is START for step in verdict.steps)
+    at_an_odd_start = at_the_start and wrong_paths.has_odd_argument(verdict)
     return Fault.WRONG_PREFIX if at_an_odd_start and fault in (Fault.HANGS, Fault.EXITS) else fault
 
 

@@ -31,7 +31,7 @@ _OUTRUN = frozenset((operations.RUN_TOOL, operations.WORK_FREELY))  # They may l
 _REGULAR = MAKE_ENTRY[FileType.regular_file]
 # A check that knows too little to name a fault. Any fault of a plain event may be behind it.
 VAGUE = (Fault.TREE_UNEXPLAINED, Fault.INVALID_UTF8_CONFUSED)
-_EVERY_KIND = tuple(Expected(bit | ONDIR, ()) for bit in EVENT_BITS)
+EVERY_KIND = tuple(Expected(bit | ONDIR, ()) for bit in EVENT_BITS)
 _OF_ANY_KIND = (
     *(operations.RUN_TOOL, operations.CHURN),
     *(operations.WORK_FREELY, operations.CHANGE_MANY_FILES),
@@ -115,7 +115,7 @@ def further_trials(symptom: Symptom, verdict: Verdict) -> Iterator[tuple[Circums
     for mask, paths, *_ in placed[:_MOST_SUSPECTS]:
         yield from _trials_of_an_event(bits_of(mask)[0], mask & ONDIR, paths, verdict)
     if symptom.fault is not Fault.LOST:  # A step may give more events than its own.
-        yield from plain_trials(_EVERY_KIND)
+        yield from plain_trials(EVERY_KIND)
     if len(verdict.steps) > 1 or used & _OUTRUN:
         yield Circumstance.IN_BACKLOG, _BRIEF_LIFE
     for trial in _beginnings_without_pauses(verdict) if used & _STOPS else ():
@@ -163,7 +163,7 @@ def suspects_of(symptom: Symptom, verdict: Verdict) -> list[Expected]:
         suspects += (Expected(CREATE | mask & ONDIR, paths[:1]) for mask, paths, *_ in unborn)
     for operation, paths, _, _ in verdict.steps:
         if operation in _OF_ANY_KIND or symptom.fault in VAGUE:
-            suspects += _EVERY_KIND
+            suspects += EVERY_KIND
             continue
         reports = operation.reports | (CREATE if operation in operations.TOUCH.values() else 0)
         known = () if operation in operations.BULK else paths

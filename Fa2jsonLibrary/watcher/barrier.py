@@ -67,7 +67,7 @@ class Barrier:
                 deadline.renew()
             elif deadline.has_passed():
                 raise BreachError(self._unanswered(marker, deadline))
-            if (lossy or admits_loss(output.events[-1:])) and len(output.awaited) < _MOST_MARKERS:
+            if (lossy or admits_loss(output.events)) and len(output.awaited) < _MOST_MARKERS:
                 marker = self._place()
         placed, events = len(output.awaited), output.take_batch()
         if awaited is Awaited.LINE and not events_due and len(events) <= _LINES_OF_A_QUICK_BATCH:

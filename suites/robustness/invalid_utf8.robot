@@ -40,6 +40,8 @@ Use Both Names And Check
     Events Should Have Distinct Names    CREATE    2
     Rename Between Both Directories    ${first}    ${second}
     Events Should Have Distinct Names    RENAME    5
+    Move A File To Each Name    ${first}    ${second}
+    Events Should Have Distinct Names    RENAME    2
     Make File And Check    /ok
 
 Rename Between Both Directories
@@ -52,4 +54,14 @@ Rename Between Both Directories
     Rename    /${first}/file    /other
     Make Hard Link    /other    /spare
     Rename    /spare    /${second}/file
+    End Batch
+
+Move A File To Each Name
+    [Documentation]    Makes two renames in one batch, which have the names only on their new side.
+    [Arguments]    ${first}    ${second}
+    Make Files    /one    /two
+    Make Directory    /dir
+    Begin Batch
+    Rename    /one    /dir/${first}
+    Rename    /two    /dir/${second}
     End Batch

@@ -262,7 +262,7 @@ fault("fails-with-status-0", "No Argument Is Refused", "exited with status 0",
 fault("fails-silently", "Missing Path Is Refused", "printed nothing", set_up=setting(stderr=-3))
 fault("ignores-sigterm", "Watcher Ends On SIGTERM", "still running",
       set_up=lambda f: (signal.signal(signal.SIGTERM, signal.SIG_IGN),
-                        setattr(f, "exit_status", lambda _: time.sleep(600))))
+                        setattr(f, "exit_status", lambda code: max(code, 0) or time.sleep(600))))
 fault("segfaults-on-sigterm", "Watcher Ends On SIGTERM", "it was killed by SIGSEGV",
       set_up=lambda _: (resource.setrlimit(resource.RLIMIT_CORE, (0, 0)), signal.signal(
           signal.SIGTERM, lambda *_: os.kill(os.getpid(), signal.SIGSEGV))))

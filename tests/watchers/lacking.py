@@ -19,9 +19,6 @@ from variant import (
     setting,
 )
 
-WORDS = ("close-write", "attrib", "ondir", "rename", "order")
-_DELAY = 0.001
-
 
 def _with_masks(change):
     def changed(batch, filter_):
@@ -66,7 +63,7 @@ def _held_back(batch, filter_):
     return list(filter(is_marker, batch))
 
 
-def _print_in_the_background(filter_):
+def _print_in_the_background(filter_, delay=0.001):
     filter_.held, filter_.more, chance = {}, threading.Condition(), random.Random(1)
     write, one_writer = filter_.write, threading.Lock()
 
@@ -78,7 +75,7 @@ def _print_in_the_background(filter_):
         while True:
             with filter_.more:
                 filter_.more.wait_for(lambda: filter_.held)
-            time.sleep(_DELAY)
+            time.sleep(delay)
             with filter_.more:
                 events, filter_.held = list(filter_.held.values()), {}
             chance.shuffle(events)
@@ -97,3 +94,4 @@ add("lacks-attrib", _with_masks(_attrib_as_modify_or_nothing))
 add("lacks-ondir", _with_masks(lambda mask, _: mask & ~ONDIR))
 add("lacks-rename", _renames_in_halves)
 add("lacks-order", _held_back, _print_in_the_background)
+add("lacks-order-slowly", _held_back, lambda filter_: _print_in_the_background(filter_, 0.3))
