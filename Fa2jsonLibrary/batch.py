@@ -11,7 +11,7 @@ from .checks.leeway import Leeway, sides_of
 from .contract.capabilities import Capability, Lacks
 from .contract.events import Event, Expected, admits_loss
 from .contract.lines import path_fields
-from .contract.masks import CLOSE_WRITE, MODIFY, ONDIR
+from .contract.masks import ONDIR
 from .contract.problems import Mismatch, NotDistinct, Problem, Unexplained, Unwanted
 from .volume.snapshot import Snapshot
 from .volume.steps import Step
@@ -37,7 +37,8 @@ class Batch:
     stderr_before: int = 0  # How much the watcher had written there when the batch began.
     has_old_tree: bool = False  # Some directories may be older than the watcher.
     leeway: Leeway = field(default_factory=Leeway)
-    _waited_for: dict[int, int] = field(default_factory=dict)  # Bits, by the line's position.
+    # The bits that waits in an open batch have used up, by the line's position.
+    claimed: dict[int, int] = field(default_factory=dict)
 
     @property
     def events_due(self) -> int:
@@ -130,23 +131,3 @@ class Batch:
         if not asks(frozenset()):  # It only rules events out, which late ones make impossible.
             return frozenset() if changes.is_untouched else lacks & {Capability.order}
         return frozenset(word for word in lacks if not asks(frozenset([word]))) or lacks
-
-    def unclaimed(self, arrived: Sequence[Event]) -> "Batch":
-        """Return an open batch with these lines, less the bits that earlier waits have claimed."""
-        left = (self._without_claimed(at, event) for at, event in enumerate(arrived))
-        return self.with_events([event for event in left if event.mask & ~ONDIR])
-
-    def claim(self, expected: Expected, arrived: Sequence[Event]) -> None:
-        """Keep the first lines that have this event from satisfying a later wait."""
-        lacks, paths = self.leeway.lacks, set(expected.paths)
-        # Any number of lines may stand in for it.
-        stand_ins = ~0 if Capability.order in lacks else MODIFY * bool(expected.mask & CLOSE_WRITE)
-        for at, event in enumerate(arrived):
-            if bits := presence.reported_bits(expected, self._without_claimed(at, event)):
-                expected = expected._replace(mask=expected.mask & ~bits, paths=event.paths)
-            bits |= stand_ins if paths.intersection(event.paths) else 0
-            self._waited_for[at] = self._waited_for.get(at, 0) | bits
-        self.leeway.changes.settle(paths if stand_ins else ())
-
-    def _without_claimed(self, position: int, event: Event) -> Event:
-        return event._replace(mask=event.mask & ~self._waited_for.get(position, 0))

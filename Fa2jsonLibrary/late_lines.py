@@ -3,7 +3,7 @@
 import re
 
 from .batch import Batch, Check
-from .contract.events import Event, admits_loss, is_below
+from .contract.events import Event, admits_loss, lineage, parent_of
 from .contract.problems import Problem
 from .watcher.deadline import Awaited, Deadline
 from .watcher.process import Watcher
@@ -11,40 +11,46 @@ from .watcher.process import Watcher
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")  # The spelling of such a name is free.
 
 
-def wait_for_changes(batch: Batch, watcher: Watcher, unheard: set[str]) -> set[str]:
-    """Add lines to the batch until each changed path is named, and return those that never are.
+class LateLines:
+    """Adds one watcher's late lines to its batches."""
 
-    Else the next step could undo a change, and the watcher rightly report neither. Nothing is
-    waited for below a path that has gone unheard before.
-    """
-    leeway = batch.leeway
-    due = {
-        path: outcome
-        for path, outcome in leeway.due().items()
-        if not (_NOT_UTF8.search(path) or any(is_below(path, each) for each in unheard))
-    }
-    deadline, lines = watcher.deadline(Awaited.CHANGE, batch.events_due), batch.events
-    while (left := leeway.unnamed(due, lines)) and not admits_loss(lines):
-        if len(left) < len(due):
-            deadline.renew()
-        due = left
-        if not (lines := _take_more(batch, watcher, deadline)):
-            return set(left)
-    return set()
+    def __init__(self, watcher: Watcher) -> None:
+        self._watcher = watcher
+        self.unheard: set[str] = set()  # Changed paths that were waited for in vain.
+        self.may_have_lost = False  # In any batch so far, as the loss line may be late too.
 
+    def wait_for_changes(self, batch: Batch) -> None:
+        """Wait until each changed path is named.
 
-def wait_for_a_pass(batch: Batch, watcher: Watcher, check: Check) -> Problem | None:
-    """Add lines to the batch until it passes the check, or time runs out. Return its problem."""
-    deadline = watcher.deadline(Awaited.EVENT)
-    problem = check(batch)
-    while problem and _take_more(batch, watcher, deadline):
+        Else the next step could undo a change, and the watcher rightly report neither.
+        """
+        leeway = batch.leeway
+        due = {path: each for path, each in leeway.due().items() if self._may_come(path)}
+        deadline, lines = self._watcher.deadline(Awaited.CHANGE, batch.events_due), batch.events
+        while (left := leeway.unnamed(due, lines)) and not admits_loss(lines):
+            if len(left) < len(due):
+                deadline.renew()
+            due = left
+            if not (lines := self._take_more(batch, deadline)):
+                self.unheard.update(left)
+                break
+        self.may_have_lost |= batch.may_lose
+
+    def wait_for_a_pass(self, batch: Batch, check: Check) -> Problem | None:
+        """Wait until the batch passes the check, or else return its problem."""
+        deadline = self._watcher.deadline(Awaited.EVENT)
         problem = check(batch)
-    return problem
+        while problem and self._take_more(batch, deadline):
+            problem = check(batch)
+        return problem
 
+    def _may_come(self, path: str) -> bool:
+        return not _NOT_UTF8.search(path) and self.unheard.isdisjoint(lineage(parent_of(path)))
 
-def _take_more(batch: Batch, watcher: Watcher, deadline: Deadline) -> list[Event]:
-    if deadline.has_passed() or not watcher.wait_within(deadline, lambda: watcher.output.events):
-        return []
-    lines = watcher.output.take_batch()
-    batch.events += lines
-    return lines
+    def _take_more(self, batch: Batch, deadline: Deadline) -> list[Event]:
+        output = self._watcher.output
+        if deadline.has_passed() or not self._watcher.wait_within(deadline, lambda: output.events):
+            return []
+        lines = output.take_batch()
+        batch.events += lines
+        return lines

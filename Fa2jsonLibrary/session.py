@@ -6,13 +6,13 @@ import errno
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from . import late_lines
 from .batch import Batch, Check
 from .checks.leeway import Leeway
 from .contract.capabilities import Capability, Lacks, not_promised
-from .contract.events import Event, Expected, admits_loss
-from .contract.problems import BreachError, Exited, FalseLoss, HeldBack, Problem, Unanswered
+from .contract.events import Expected, admits_loss
+from .contract.problems import BreachError, Exited, FalseLoss, Problem, Unanswered
 from .errors import SetupError, UnsupportedError
+from .late_lines import LateLines
 from .settings import Record, Settings, Surroundings
 from .state import OPENED_BY, State
 from .system.sandbox import Sandbox
@@ -23,7 +23,6 @@ from .volume.helpers import Helpers
 from .volume.steps import Step
 from .volume.volume import Mount, Volume
 from .watcher.barrier import Barrier
-from .watcher.deadline import Awaited
 from .watcher.process import Launch, Watcher
 
 LONGEST_HISTORY = 1000
@@ -35,6 +34,8 @@ class Session:
     volume: Volume
     barrier: Barrier
     helpers: Helpers
+    _changes: Changes
+    _late: LateLines
 
     def __init__(self, sandbox: Sandbox, settings: Settings, record: Record, files: int) -> None:
         self.sandbox, self.settings, self._record, self._files = sandbox, settings, record, files
@@ -42,7 +43,6 @@ class Session:
         self._watcher: Watcher | None = None
         self._cases_served = 0
         self._mounted = contextlib.ExitStack()
-        self._changes, self._may_have_lost = Changes(), False
         record.patience.holds_lines_back = Capability.order in settings.lacks
         self._forget_case()
 
@@ -143,7 +143,7 @@ class Session:
         )
         self.barrier, self._cases_served = Barrier(self._watcher, self.volume.markers), 0
         self._state = State.IN_USE
-        self._changes, self._may_have_lost = Changes(), False
+        self._changes, self._late = Changes(), LateLines(self._watcher)
         self._new_batch(operations.START().with_values(*subject.command, launch.argument))
         self._has_old_tree = bool(self._history)
         self._history.append(operations.RESTART())
@@ -193,8 +193,8 @@ class Session:
                 return False
         batch.events += self.barrier.cross()
         if batch.leeway.is_unordered:
-            return not (self._unheard or late_lines.wait_for_changes(batch, self.watcher, set()))
-        return True
+            self._late.wait_for_changes(batch)
+        return not self._late.unheard
 
     def require(self, capability: Capability) -> None:
         """Skip the case if the watcher does not promise this."""
@@ -210,7 +210,6 @@ class Session:
         self._batch = Batch()
         self._history: deque[Step] = deque(maxlen=LONGEST_HISTORY)
         self._recording: list[Batch] | None = None
-        self._unheard: set[str] = set()  # Changed paths that were waited for in vain.
         self._excuses: list[Lacks] = []  # For each check, the words that left nothing of it.
         self._process, self._has_old_tree = "", False
 
@@ -295,23 +294,6 @@ class Session:
         """Return whether such a list is still growing."""
         return batches is self._recording
 
-    def wait_for(self, expected: Expected) -> None:
-        """Wait in an open batch for an event that no earlier wait has claimed."""
-        if self._state is not State.BATCH_OPEN:
-            raise SetupError("`Wait For Event` works between `Begin Batch` and `End Batch`.")
-        watcher, batch = self.watcher, self._batch
-        deadline = watcher.deadline(Awaited.EVENT)
-
-        def absence(events: list[Event]) -> Problem | None:
-            return batch.unclaimed(events).check_presence(expected)
-
-        with self.judging():
-            if not watcher.wait_within(deadline, lambda: not absence(watcher.output.events)):
-                held_back = HeldBack(expected, deadline.waited)
-                raise BreachError(absence(self.barrier.cross()) or held_back)
-        self._note_excuses(lambda each: each.check_presence(expected))
-        batch.claim(expected, watcher.output.events)
-
     def _begin_batch(self, *steps: Step) -> None:
         watcher = self.watcher  # Refuses a step that nothing would watch.
         if self.settings.surroundings is Surroundings.OLD_TREE and self._history:
@@ -370,12 +352,11 @@ class Session:
             due = max(batch.events_due, len(batch.steps) - 1)
             batch.events = self.barrier.cross(events_due=due, lossy=batch.may_overflow)
             if batch.leeway.is_unordered:
-                self._unheard |= late_lines.wait_for_changes(batch, self.watcher, self._unheard)
-                self._may_have_lost |= batch.may_lose  # The line that says so may be late too.
+                self._late.wait_for_changes(batch)
         self._changes.note_reported(batch.events)
         if self._recording is not None:
             self._recording.append(batch)
-        if admits_loss(batch.events) and not (self._may_have_lost or batch.may_lose):
+        if admits_loss(batch.events) and not (self._late.may_have_lost or batch.may_lose):
             self.judge(FalseLoss(batch.events))
 
     # Verdicts
@@ -385,9 +366,9 @@ class Session:
         batch = self._batch
         if (problem := check(batch)) and batch.leeway.is_unordered:
             with self.judging():
-                problem = late_lines.wait_for_a_pass(batch, self.watcher, check)
+                problem = self._late.wait_for_a_pass(batch, check)
         self.judge(problem)
-        self._note_excuses(check)
+        self.note_excuses(check)
 
     def expect(self, expected: Sequence[Expected]) -> None:
         """Fail unless the current batch is exactly these events."""
@@ -398,7 +379,8 @@ class Session:
         """The words of the declaration that have left nothing of the case's checks, if so."""
         return frozenset().union(*self._excuses) if all(self._excuses) else frozenset()
 
-    def _note_excuses(self, check: Check) -> None:
+    def note_excuses(self, check: Check) -> None:
+        """Note whether a check that has passed asked anything of the watcher."""
         if self.settings.lacks and all(self._excuses):
             self._excuses.append(self._batch.excused_by(check))
 

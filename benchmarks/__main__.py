@@ -4,12 +4,13 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import endurance, failing, mutants, suite, watcher
+from . import endurance, failing, mutants, suite, tools, watcher
 from .common import build_plain_watcher
 
 _QUICK = {"suite": suite.plan_and_whole_run, "watcher": watcher.measure, "workload": suite.lockstep}
 _LONG = {
-    "scorecard": endurance.scorecard,
+    "scorecard": tools.scorecard,
+    "findings": tools.findings,
     "steadiness": endurance.steadiness,
     "causes": failing.causes,
     "mixes": failing.mixes,

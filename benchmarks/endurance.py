@@ -1,34 +1,15 @@
-"""Long runs: results by tag for three watchers, shuffled runs, and a million operations."""
+"""Long runs: shuffled ones, and a million operations."""
 
 import itertools
 import os
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from robot.api import ExecutionResult
-
-from .common import PLAIN, ROOT, SUITES, alone_and_crowded, failed_cases, robot, table, timed
+from .common import SUITES, alone_and_crowded, failed_cases, robot, table
 
 _SHUFFLES = 25
 _SEEDS, _OPERATIONS = 4, 20_000
 _SHARES = 3.75  # Of OPERATIONS, over the five workloads.
-
-
-def scorecard(folder: Path) -> None:
-    """Print how many cases of each tag each watcher passes."""
-    subjects = {
-        "Bundled": [],
-        "plain_watcher.c": [f"--variable=FA2JSON:{folder / PLAIN}"],
-        "inotifywait": [f"--variable=FA2JSON:{ROOT}/examples/inotifywait_adapter.py"],
-    }
-    passed: list[Counter[str]] = []
-    for options in subjects.values():
-        timed(robot(*options, SUITES), folder, check=False)
-        cases = ExecutionResult(folder / "output.xml").suite.all_tests
-        passed.append(Counter(tag for case in cases if case.passed for tag in case.tags))
-    rows = ((f"`{tag}`", *(each[tag] for each in passed)) for tag in sorted(passed[0]))
-    table(["Tag", *subjects], rows)
 
 
 def steadiness(folder: Path) -> None:

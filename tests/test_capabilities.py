@@ -116,6 +116,14 @@ def test_late_line_is_waited_for_and_never_charged_to_the_next_batch(robot):
     assert robot(suite, FA2JSON=filtered("lacks-order-slowly")).failures
 
 
+def test_shrunk_file_keeps_the_declaration(robot):
+    faulty = filtered(f"hidden-files-ignored+{LACKS_ALL}")
+    assert robot("-i", "lockstep", SUITES, FA2JSON=faulty, LACKS=ALL, TIMEOUT="1s").failures
+    saved = robot.folder / "lockstep-ext4-1.robot"
+    assert robot(saved, FA2JSON=faulty, TIMEOUT="1s").failures
+    robot(saved, FA2JSON=filtered(LACKS_ALL)).assert_passed(1)
+
+
 @pytest.fixture(scope="session")
 def sources():
     return {test.name: test.source for test in api.TestSuiteBuilder().build(SUITES).all_tests}

@@ -14,9 +14,7 @@ from dataclasses import dataclass, field
 
 from ..contract.events import AnyEvent, Event, Paths, may_start_exchange
 from ..contract.masks import ATTRIB, CONTRACT_BITS, CREATE, DELETE, ONDIR, RENAME
-from ..volume.steps import Effect, Step
-
-_MOVES = (Effect.RENAMES, Effect.EXCHANGES)
+from ..volume.steps import MOVES, Effect, Step
 
 
 def may_arise(events: Sequence[Event], steps: Sequence[Step], *, old_tree: bool) -> bool:
@@ -24,7 +22,7 @@ def may_arise(events: Sequence[Event], steps: Sequence[Step], *, old_tree: bool)
     moves = [
         paths
         for operation, ends, _, _ in steps
-        if operation.effect in _MOVES
+        if operation.effect in MOVES
         for paths in ([ends, ends[::-1]] if operation.effect is Effect.EXCHANGES else [ends])
     ]
     # The steps count too, lest a watcher that garbles renames be blamed for its loss line as well.
@@ -72,7 +70,7 @@ class _Follower:
         # Only the steps tell an exchange from a round trip.
         self._effects: defaultdict[Paths, deque[Effect]] = defaultdict(deque)
         for step in steps:
-            if step.operation.effect in _MOVES:
+            if step.operation.effect in MOVES:
                 self._effects[step.paths].append(step.operation.effect)
         self._second_half = -1
         for at, (mask, paths, *_) in enumerate(events):

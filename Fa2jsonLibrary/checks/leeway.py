@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..contract.capabilities import Capability, Lacks
-from ..contract.events import GLOB, Event, Paths, Target, lineage
+from ..contract.events import GLOB, Event, Paths, lineage
 from ..contract.masks import (
     ATTRIB,
     CLOSE_WRITE,
@@ -143,9 +143,9 @@ class _Lines:
     def __init__(self, events: Iterable[Event], *, may_omit_ondir: bool) -> None:
         self._bits: defaultdict[tuple[int, str], int] = defaultdict(int)
         for mask, paths, _ in events:
-            for ondir in {mask & ONDIR, ONDIR if may_omit_ondir else mask & ONDIR}:
-                if len(paths) == 1:
-                    self._bits[ondir, paths[0]] |= mask
+            if len(paths) == 1:
+                self._bits[mask & ONDIR, paths[0]] |= mask
+                self._bits[ONDIR, paths[0]] |= mask * may_omit_ondir
 
     def have(self, ondir: int, bit: int, path: str) -> bool:
         names = [path]
@@ -157,14 +157,10 @@ class _Lines:
 def _without_ondir(facts: list[Fact], events: list[Event]) -> tuple[list[Fact], list[Event]]:
     """Erase ONDIR on both sides, but leave it where it is false."""
 
-    def plain(target: Target) -> Target:
-        return 0, target[1]
+    def plain(fact: Fact) -> Fact:
+        earlier = frozenset((0, paths) for _, paths in fact.earlier)
+        return fact._replace(target=(0, fact.target[1]), earlier=earlier)
 
     directories = {paths for f in facts for ondir, paths in (f.target, *f.earlier) if ondir}
-    return (
-        [
-            f._replace(target=plain(f.target), earlier=frozenset(map(plain, f.earlier)))
-            for f in facts
-        ],
-        [e._replace(mask=e.mask & ~ONDIR) if e.paths in directories else e for e in events],
-    )
+    events = [e._replace(mask=e.mask & ~ONDIR) if e.paths in directories else e for e in events]
+    return list(map(plain, facts)), events

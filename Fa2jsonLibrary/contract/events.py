@@ -83,8 +83,13 @@ def expectation(mask: int, paths: Paths, *, optional: bool = False, process: str
     return Expected(int(mask), tuple(cleaned), optional, process)
 
 
+def parent_of(path: str) -> str:
+    """Return the directory's path, which for the root is empty."""
+    return path.rpartition("/")[0]
+
+
 def lineage(path: str) -> Iterator[str]:
     """Yield the path and each directory above it, but for the root."""
     while path:
         yield path
-        path = path.rpartition("/")[0]
+        path = parent_of(path)

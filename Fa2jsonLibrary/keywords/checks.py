@@ -11,6 +11,7 @@ from ..contract.events import ANY_PATH, GLOB, Event, Expected, expectation
 from ..contract.lines import path_fields
 from ..contract.masks import RENAME, FurtherBit, Mask, mask_names, parse_bits
 from ..errors import SetupError
+from ..workload import waits
 from .context import Context
 
 
@@ -159,7 +160,7 @@ class CheckKeywords:
         | Wait For Event    CREATE|ONDIR    /a
         | End Batch
         """
-        self._context.session.wait_for(_event(mask, paths, name, old, new))
+        waits.wait_for(self._context.session, _event(mask, paths, name, old, new))
 
     @keyword
     def get_events(self) -> list[ReportedEvent]:

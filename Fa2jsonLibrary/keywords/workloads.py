@@ -123,8 +123,8 @@ class WorkloadKeywords:
         )
         failure = replace(failure, ending=shrinker.shrink(settings.shrink_time * share))
         if shrinker.repeated:
-            filesystem = session.settings.filesystem.name
-            text = robot_file(shrinker.history, headline(failure), filesystem)
+            filesystem, lacks = session.settings.filesystem.name, session.settings.lacks
+            text = robot_file(shrinker.history, headline(failure), filesystem, lacks)
             path = run.write_result(f"{failure.workload}-{filesystem}-{failure.seed}.robot", text)
             failure = replace(failure, shrunk=tuple(shrinker.history), saved_as=path)
         if diagnosis.evidence is verdict:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ..contract.capabilities import Lacks, words_of
 from ..contract.events import Expected
 from ..contract.masks import mask_names
 from ..workload.model import History, predict
@@ -29,16 +30,17 @@ Suite Teardown      Close Session
 
 *** Variables ***
 ${{FILESYSTEM}}       %{{FILESYSTEM={filesystem}}}
-
+{lacks}
 
 *** Test Cases ***
 Shrunk History Is Reported Exactly
 """
 
 
-def robot_file(history: History, summary: str, filesystem: str) -> str:
+def robot_file(history: History, summary: str, filesystem: str, lacks: Lacks = frozenset()) -> str:
     """Return the text of a suite that plays the history and checks each batch."""
-    head = _HEAD.format(summary=summary, library=_LIBRARY, filesystem=filesystem)
+    declared = f"${{LACKS}}            %{{LACKS={words_of(lacks)}}}\n" if lacks else ""
+    head = _HEAD.format(summary=summary, library=_LIBRARY, filesystem=filesystem, lacks=declared)
     return head + "".join(f"    {'    '.join(row)}\n" for row in _rows(history))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..contract.events import Expected, Paths
+from ..contract.events import Expected, Paths, lineage, parent_of
 from ..contract.masks import (
     ATTRIB,
     CLOSE_WRITE,
@@ -18,8 +18,8 @@ from ..verdict import Verdict
 from ..volume import operations
 from ..volume.calls import FileType, Times
 from ..volume.operations import MAKE_DIRECTORY, MAKE_ENTRY
-from ..volume.steps import Effect, Operation, Step
-from ..workload.model import parent_of, predict
+from ..volume.steps import MOVES, Effect, Operation, Step
+from ..workload.model import predict
 from .causes import Circumstance, Fault
 from .symptoms import Symptom
 from .wrong_paths import is_long
@@ -65,7 +65,7 @@ def lookalike_trials(symptom: Symptom, verdict: Verdict) -> Iterator[tuple[Fault
     """Yield the plainest history of each fault that a wrong or missing path may really be."""
     fault, effects = symptom.fault, {step.operation.effect for step in verdict.history}
     late = len(verdict.steps) > 1 or any(step.operation in _OUTRUN for step in verdict.steps)
-    renames = bool(effects & {Effect.RENAMES, Effect.EXCHANGES})
+    renames = bool(effects & {*MOVES})
     # Which of many wrong paths comes first is a matter of chance when writers run freely.
     by_chance = fault in PATH_FAULTS and any(
         s.operation is operations.WORK_FREELY for s in verdict.steps
@@ -180,10 +180,7 @@ def _plain_paths(bit: int) -> Paths:
 
 def _history(bit: int, maker: Operation, paths: Paths) -> Trial:
     """Return the shortest history whose last step gives that event."""
-    parents = set()
-    for path in paths:
-        while path := parent_of(path):
-            parents.add(path)
+    parents = {above for path in paths for above in lineage(parent_of(path))}
     deletion = operations.DELETE_DIRECTORY if maker.reports & ONDIR else operations.DELETE_FILE
     others = {ATTRIB: operations.SET_TIMES[Times.both], CLOSE_WRITE: operations.WRITE}
     last = (others | {RENAME: operations.RENAME}).get(bit, deletion)

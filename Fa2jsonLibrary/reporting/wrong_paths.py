@@ -17,7 +17,7 @@ from ..contract.events import (
 from ..contract.masks import ATTRIB, DELETE, ONDIR, RENAME
 from ..verdict import Verdict
 from ..volume.operations import RUN_TOOL
-from ..volume.steps import Effect
+from ..volume.steps import MOVES
 from .causes import Fault
 
 _LONG_NAME, _LONG_PATH = 200, 1000
@@ -131,6 +131,5 @@ def _is_respelt(name: str, spelling: str, verdict: Verdict) -> bool:
 
 def _has_renames(verdict: Verdict) -> bool:
     return any(
-        step.operation.effect in (Effect.RENAMES, Effect.EXCHANGES) or step.operation is RUN_TOOL
-        for step in verdict.history
+        step.operation.effect in MOVES or step.operation is RUN_TOOL for step in verdict.history
     )

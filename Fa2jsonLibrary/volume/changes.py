@@ -7,14 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from ..contract.events import Event, Expected, Paths, clean_path, is_below, lineage
+from ..contract.events import Event, Expected, Paths, clean_path, is_below, lineage, parent_of
 from ..contract.masks import CLOSE_WRITE, CREATE, DELETE, MODIFY, ONDIR, RENAME
 from . import operations
 from .snapshot import Entry, Snapshot, entry_at, snapshot
-from .steps import Effect, Step
+from .steps import MOVES, Effect, Step
 from .volume import Volume
 
-_MOVES = (Effect.RENAMES, Effect.EXCHANGES)
 _UNFORESEEN = (operations.RUN_TOOL, operations.END_CASE)  # They may touch any path.
 
 
@@ -59,7 +58,7 @@ class Changes:
             for path, last in self._last.items()
             if (either := last or self._first[path])
             and (last != self._first[path] or path in changed)
-            and not (moved and moved.intersection(lineage(path.rpartition("/")[0])))
+            and not (moved and moved.intersection(lineage(parent_of(path))))
         }
 
     def directories(self) -> set[str]:
@@ -89,7 +88,7 @@ class Changes:
         places = _places(step, volume) if operation.reports or operation.effect else {}
         before = _look(places)
         yield
-        if operation.effect in _MOVES:
+        if operation.effect in MOVES:
             self.moves.append(tuple(_virtual(path, volume) for path in step.paths))
             self.moves += [self.moves[-1][::-1]] * (operation.effect is Effect.EXCHANGES)
         if all(_is_watched(path, volume) for path in places):
@@ -107,9 +106,8 @@ class Changes:
         """Note the changes of a bulk operation, which uses no name twice."""
         for mask, paths, *_ in events:
             occupant = _Occupant(mask & ONDIR)
-            for path, bit in zip(
-                paths, (DELETE, CREATE) if mask & RENAME else (mask,), strict=True
-            ):
+            bits = (DELETE, CREATE) if mask & RENAME else (mask,)
+            for path, bit in zip(paths, bits, strict=True):
                 self._first.setdefault(path, None if bit & CREATE else occupant)
                 self._last[path] = None if bit & DELETE else occupant
             if mask == CLOSE_WRITE:
@@ -129,7 +127,7 @@ class Changes:
     def _note(self, step: Step, before: Snapshot, after: Snapshot, volume: Volume) -> None:
         effect, device = step.operation.effect, os.stat(volume.root).st_dev
         writes = self._open_writes if effect is Effect.USES else self.written
-        may_write = effect not in (*_MOVES, Effect.LINKS)
+        may_write = effect not in (*MOVES, Effect.LINKS)
         for path in before.keys() | after.keys():
             was, now = before.get(path), after.get(path)
             on_another_mount = any(each and each.inode[0] != device for each in (was, now))

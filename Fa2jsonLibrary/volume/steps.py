@@ -25,6 +25,9 @@ class Effect(enum.Enum):
     CLOSES = enum.auto()
 
 
+MOVES = (Effect.RENAMES, Effect.EXCHANGES)
+
+
 @dataclass(frozen=True, eq=False)
 class Operation:
     """All that is known of one operation.

@@ -4,9 +4,10 @@ import re
 import string
 from collections.abc import Container, Iterator
 
+from ..contract.events import parent_of
 from ..volume.operations import BATCH_CLOSERS, BATCH_OPENERS, RESTART
 from ..volume.steps import Effect
-from .model import History, Model, parent_of
+from .model import History, Model
 
 _SHORT = 30  # Up to this length, every ending is tried.
 

@@ -4,19 +4,18 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ..contract.events import Expected, is_below, moved
+from ..contract.events import Expected, is_below, moved, parent_of
 from ..contract.masks import ATTRIB, CLOSE_NOWRITE, ONDIR, OPEN
 from ..volume import operations
 from ..volume.calls import FileType
 from ..volume.open_files import Access
 from ..volume.operations import BATCH_CLOSERS, BATCH_OPENERS, RESTART
-from ..volume.steps import Effect, Operation, Step
+from ..volume.steps import MOVES, Effect, Operation, Step
 from .held import Held, HeldFiles
 
 History = list[Step]
 
-_MOVES = (Effect.RENAMES, Effect.EXCHANGES)
-_REMOVALS = (*_MOVES, Effect.DELETES)
+_REMOVALS = (*MOVES, Effect.DELETES)
 _OPENED_BY = {
     operations.OPEN_FILE[Access.write]: FileType.regular_file,
     operations.OPEN_FILE[Access.read]: FileType.directory,
@@ -33,11 +32,6 @@ class Inode:
     def ondir(self) -> int:
         """The ONDIR bit of its events."""
         return self.made_by.reports & ONDIR
-
-
-def parent_of(path: str) -> str:
-    """Return the directory's path, which for the root is empty."""
-    return path.rpartition("/")[0]
 
 
 class Model:
@@ -82,7 +76,7 @@ class Model:
             return None
         if effect in _REMOVALS and any(map(self.held.pins, step.paths)):
             return None
-        return self._move(step) if effect in _MOVES else self._change(step)
+        return self._move(step) if effect in MOVES else self._change(step)
 
     def _open(self, step: Step) -> list[Expected] | None:
         inode = self.entries.get(path := step.paths[0])

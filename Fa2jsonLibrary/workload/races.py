@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..contract.capabilities import Capability
-from ..contract.events import Expected, is_below
+from ..contract.events import Expected, is_below, parent_of
 from ..errors import SetupError
 from ..session import Session
 from ..verdict import WatcherError
@@ -12,7 +12,7 @@ from ..volume import operations
 from ..volume.calls import FileType
 from ..volume.operations import ADVANCE, HOLD, RELEASE, RESTART
 from ..volume.steps import Step
-from .model import History, Model, parent_of
+from .model import History, Model
 
 MOST_CALLS = 200
 _CALLS_AFTER_THE_LINE = 10

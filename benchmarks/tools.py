@@ -1,0 +1,46 @@
+"""Real tools: their results, and the findings shown with each tool alone."""
+
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+from robot.api import ExecutionResult
+
+from .common import PLAIN, ROOT, SUITES, robot, table, timed
+
+_TOOLS = sorted(path.stem for path in (ROOT / "examples/known").iterdir())
+_MAKE = ["make", "--silent", "--directory", str(ROOT)]
+
+
+def scorecard(folder: Path) -> None:
+    """Judge each tool on what it declares, and against its known failures."""
+    _install()
+    commands = {"Bundled": robot(SUITES), "plain_watcher.c": robot(SUITES, FA2JSON=folder / PLAIN)}
+    for tool in _TOOLS:
+        commands[tool] = [*_MAKE, "judge", f"TOOL={tool}", f"ARGS=--outputdir {folder}"]
+
+    def row(name: str) -> tuple[object, ...]:
+        seconds = timed(commands[name], folder, check=False).seconds
+        return name, *tally(folder / "output.xml"), f"{seconds:.0f} s"
+
+    table(["Watcher", "Passed", "Failed", "Skipped", "Causes", "Time"], map(row, commands))
+
+
+def tally(output: Path) -> tuple[int, int, int, int]:
+    """Count the cases that passed, failed as known or not, and were skipped; and the causes."""
+    statuses, causes = Counter[str](), set[str]()
+    for case in ExecutionResult(output).suite.all_tests:
+        own = {tag for tag in case.tags if tag.startswith("cause:")} - {"cause:now-passes"}
+        statuses["FAIL" if own else "SKIP" if case.skipped else "PASS"] += 1
+        causes |= own
+    return statuses["PASS"], statuses["FAIL"], statuses["SKIP"], len(causes)
+
+
+def findings(_: Path) -> None:
+    """Confirm each finding of docs/other-tools.md."""
+    _install()
+    subprocess.run([ROOT / "examples/confirm.sh"], check=True)
+
+
+def _install() -> None:
+    subprocess.run([*_MAKE, *(f"install-{tool}" for tool in _TOOLS)], check=True)
