@@ -21,11 +21,14 @@ class Stepper:
     def __init__(self, pipes: Pipes, family: Callable[[], list[int]], timeout: float) -> None:
         self._pipes, self._family, self._timeout = pipes, family, timeout
         self._tracer, self._names = Tracer(), call_names()
+        self._settling_time = _SETTLING_TIME
 
     def hold(self) -> None:
         """Stop it where it waits for events, so that the same calls follow each time."""
         family = self._family()
-        self._spin_until(lambda: processes.all_asleep(family), _SETTLING_TIME)
+        settled = self._spin_until(lambda: processes.all_asleep(family), self._settling_time)
+        # One that never sleeps must not cost the whole wait for each of thousands of holds.
+        self._settling_time = _SETTLING_TIME if settled else self._settling_time / 2
         try:
             while self._tracer.seize(family):  # One may start another as it is being stopped.
                 self._stop_all()
