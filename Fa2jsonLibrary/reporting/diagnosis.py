@@ -23,6 +23,7 @@ from .trials import (
     PATH_FAULTS,
     VAGUE,
     Trial,
+    common_trials,
     further_trials,
     lookalike_trials,
     plain_trials,
@@ -33,6 +34,7 @@ from .wrong_paths import has_odd_launch
 _UNCLEAR = (*NEED_A_CIRCUMSTANCE, *VAGUE)
 # What a race gives. Any other symptom says more by itself, even if it took a race to show it.
 _OF_A_RACE = (*NEED_A_CIRCUMSTANCE, *PATH_FAULTS, Fault.NO_PATH, Fault.NO_PATH_ONCE_GONE)
+_SAY_LITTLE = (Fault.EXITS, Fault.HANGS, Fault.TREE_UNEXPLAINED)
 _MANY_STEPS = 100
 _MANY_LOST = 100  # Fewer are more likely lost to the burst than to the size of the tree.
 
@@ -62,8 +64,11 @@ class Doctor:
         if found := self._by_plain_trials(symptom, verdict, session):
             return found
         found = self._by_further_trials(symptom, verdict, session)
-        if found.evidence is verdict and self._needs_the_race(symptom, verdict, session):
-            found = Diagnosis(cause_name(Fault.RACE), verdict)
+        if found.evidence is verdict:
+            if self._needs_the_race(symptom, verdict, session):
+                found = Diagnosis(cause_name(Fault.RACE), verdict)
+            if found.cause == cause_name(Fault.RACE) or symptom.fault in _SAY_LITTLE:
+                found = self._by_common_trials(verdict, session) or found
         if not verdict.after_other_cases or _repeats(verdict, session):
             return found
         if found.evidence is verdict and symptom.fault in NEED_A_CIRCUMSTANCE:
@@ -116,6 +121,14 @@ class Doctor:
         if symptom.fault is Fault.NAME_ALTERED:  # Its trial has shown that the name is not why.
             return Diagnosis(cause_name(Fault.WRONG_PATH), verdict)
         return Diagnosis(_cause_without_trials(symptom, verdict), verdict)
+
+    def _by_common_trials(self, verdict: Verdict, session: Session) -> Diagnosis | None:
+        """What no other trial explains is put down to a common fault, if the watcher has one."""
+        for circumstance, trial in common_trials(verdict):
+            result = self._try(trial, session)
+            if result and _ends_the_watcher(result) == _ends_the_watcher(verdict):
+                return Diagnosis(_cause_of(symptom_of(result), circumstance), result)
+        return None
 
     def _try(self, trial: Trial, session: Session) -> Verdict | None:
         """Return the verdict on the trial, or None if it is right or cannot be made."""

@@ -17,6 +17,7 @@ from ..contract.problems import Gap, Mismatch, Unexplained
 from ..verdict import Verdict
 from ..volume import operations
 from ..volume.calls import FileType, Times
+from ..volume.open_files import Access
 from ..volume.operations import MAKE_DIRECTORY, MAKE_ENTRY
 from ..volume.steps import MOVES, Effect, Operation, Step
 from ..workload.model import predict
@@ -59,6 +60,34 @@ _BRIEF_LIFE = (
     ),
     _RESUME,
 )
+_FILE, _LINK = operations.MAKE_FILE("/a"), operations.MAKE_HARD_LINK("/a", "/b")
+_OPEN, _CLOSE = operations.OPEN_FILE[Access.write]("/a"), operations.CLOSE_FILE("/a")
+# The plainest histories of the faults that watchers most often have.
+_COMMON: tuple[tuple[Circumstance, Trial], ...] = (
+    (Circumstance.ON_SPECIAL_FILES, (operations.MAKE_SYMLINK("/a"),)),
+    (Circumstance.ON_SPECIAL_FILES, (MAKE_ENTRY[FileType.fifo]("/a"),)),
+    *(
+        (Circumstance.AFTER_EARLIER_EVENTS, trial)
+        for trial in (
+            _EARLIER_RENAME,
+            (_TREE[0], MAKE_DIRECTORY("/ab"), _MOVE, operations.MAKE_FILE("/ab/f")),
+            (_TREE[0], _REMOVAL[1], _TREE[0], operations.MAKE_FILE("/a/f")),
+            (_FILE, _LINK, operations.WRITE("/b")),
+            (_FILE, _OPEN, operations.DELETE_FILE("/a"), _CLOSE),
+        )
+    ),
+)
+
+
+def common_trials(verdict: Verdict) -> Iterator[tuple[Circumstance, Trial]]:
+    """Yield those of the common faults' histories that the failing one may contain."""
+
+    def kinds(steps: Sequence[Step]) -> set[object]:
+        return {step.operation.makes or step.operation.effect for step in steps}
+
+    by_a_program = any(step.operation in _OUTRUN for step in verdict.history)
+    done = kinds(verdict.history) | {FileType.regular_file, FileType.directory}
+    return (each for each in _COMMON if by_a_program or kinds(each[1]) <= done)
 
 
 def lookalike_trials(symptom: Symptom, verdict: Verdict) -> Iterator[tuple[Fault, Trial]]:
