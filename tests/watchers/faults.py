@@ -327,16 +327,17 @@ def _(event, filter_):
 @defines("keeps-directories-open", "Descriptors Level Off Over Many Directories", "leaks")
 def _(event, filter_):
     if event["mask"] == CREATE | ONDIR and mode_of(event, filter_) and count(filter_) % 10 == 0:
-        os.open(filter_.root + event["name"], os.O_PATH)
+        with contextlib.suppress(OSError):
+            os.open(filter_.root + event["name"], os.O_PATH)
     return [event]
 
 
 @defines("first-name-of-an-inode", "Write Is Reported Under The Link That Was Used", "'/a/file'")
 def _(event, filter_):
-    if not mode_of(event, filter_) or (event["mask"] & CREATE and not event["mask"] & CLOSE_WRITE):
+    status = status_of(event, filter_)
+    if not status or (event["mask"] & CREATE and not event["mask"] & CLOSE_WRITE):
         return [event]
-    inode = os.lstat(filter_.root + event["name"]).st_ino
-    return [event | {"name": filter_.memory.setdefault(inode, event["name"])}]
+    return [event | {"name": filter_.memory.setdefault(status.st_ino, event["name"])}]
 
 
 @defines("opens-its-subjects", "FIFO", "did not report")
@@ -427,13 +428,13 @@ def _(event, filter_):
     "link-count-as-attrib", "Making A Hard Link Reports CREATE Of The New Name Alone", "ATTRIB"
 )
 def _(event, filter_):
-    linked = mode_of(event, filter_) and os.lstat(filter_.root + event["name"]).st_nlink == 2
+    linked = (status := status_of(event, filter_)) and status.st_nlink == 2
     return [event, *[event | {"mask": ATTRIB}] * bool(linked and event["mask"] == CREATE)]
 
 
 @defines("other-users-ignored", "File Made By Another User Is Reported", "nothing")
 def _(event, filter_):
-    theirs = mode_of(event, filter_) and os.lstat(filter_.root + event["name"]).st_uid
+    theirs = (status := status_of(event, filter_)) and status.st_uid
     return [event] * (not theirs)
 
 
