@@ -125,7 +125,7 @@ leak() {
     done
     (($(memory) - before > 2000))
 }
-finding leak inotifywait fsnotifywait watchman watchfiles
+finding leak inotifywait fsnotifywait fswatch watchman watchfiles
 
 new_root() {
     mkdir w; start "$PWD/w"; rm -r w; mkdir w; ! catch_up && ! has_ended && ! has OVERFLOW

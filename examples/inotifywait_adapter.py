@@ -15,7 +15,7 @@ def translate(records: Iterable[list[str]]) -> None:
     """Report each record, and the two of a rename as one."""
     old = ""
     for names, directory, name in records:
-        flags, path = names.split(","), (directory + name).rstrip("/")
+        flags, path = names.split(","), directory and (directory + name).rstrip("/")
         mask, ondir = sum(BITS.get(flag, 0) for flag in flags), ONDIR * ("ISDIR" in flags)
         if mask:
             report(mask | ondir, name=path)
