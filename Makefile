@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Each is COMMAND:PACKAGE, by Debian's names.
 TEST_NEEDS := mkfs.ext4:e2fsprogs mount:mount setpriv:util-linux git:git
 MATRIX_NEEDS := $(TEST_NEEDS) mkfs.xfs:xfsprogs mkfs.btrfs:btrfs-progs
-CHECK_NEEDS := $(MATRIX_NEEDS) cc:build-essential node:nodejs coreutils:rust-coreutils rsync:rsync jq:jq strace:strace inotifywait:inotify-tools chromium:chromium
+CHECK_NEEDS := $(MATRIX_NEEDS) cc:build-essential node:nodejs coreutils:rust-coreutils rsync:rsync jq:jq strace:strace inotifywait:inotify-tools watchman:watchman chromium:chromium
 BENCH_NEEDS := $(CHECK_NEEDS) fatrace:fatrace
 
 IS_ROOT := $(filter 0,$(shell id -u))

@@ -40,7 +40,7 @@ run_watchfiles() {
 for changes in watchfiles.watch(sys.argv[1], watch_filter=None): print(*changes, sep="\n")' "$1"
 }
 run_chokidar() {
-    cd "$HERE" && node --input-type=module -e 'import { watch } from "chokidar";
+    cd "$HERE" && node --max-semi-space-size=1 --input-type=module -e 'import { watch } from "chokidar";
 watch(process.argv[1], { ignoreInitial: true, followSymlinks: false, atomic: false })
   .on("all", (kind, path) => console.log(kind, path)).on("error", console.error)' "$1"
 }

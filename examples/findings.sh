@@ -125,7 +125,19 @@ leak() {
     done
     (($(memory) - before > 2000))
 }
-finding leak inotifywait fsnotifywait fswatch watchman watchfiles
+finding leak inotifywait fsnotifywait watchman watchfiles chokidar
+
+leak_in_an_overflow() {
+    local deep=$LONG/$LONG/$LONG/$LONG/$LONG/$LONG/$LONG/$LONG/$LONG/$LONG/$LONG/$LONG
+    mkdir -p "$deep"; start
+    for round in {1..30}; do
+        ((round != 5)) || local before=$(memory)
+        each "mkdir $deep/${round}_{1..20}" :
+        each "paused 'touch {,,,,,}f{1..1000}; rmdir $deep/*'"
+    done
+    (($(memory) - before > 2000))
+}
+finding leak_in_an_overflow fswatch
 
 new_root() {
     mkdir w; start "$PWD/w"; rm -r w; mkdir w; ! catch_up && ! has_ended && ! has OVERFLOW

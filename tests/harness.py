@@ -178,3 +178,10 @@ def _loop_devices(pid):
             if f"fa2json-test-{pid}-" in backing_file.read_text():
                 found.append(backing_file)
     return found
+
+
+def make(robot, *arguments, robot_options="--include plan", prefix=(), env=None):
+    options = f"ARGS=--outputdir '{robot.folder}' {robot_options}"
+    return robot(
+        *arguments, options, command=(*prefix, "make", "--no-print-directory", "-C", ROOT), env=env
+    )

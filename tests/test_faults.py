@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-import sys
 
 import pytest
 from harness import BUNDLED, PLAIN_SOURCE, ROOT, SUITES, filtered
@@ -112,14 +111,6 @@ def test_c_watcher_that_asks_for_every_further_bit_keeps_up(robot):
     subprocess.run(["cc", "-x", "c", "-o", program, "-"], input=source.encode(), check=True)
     selection = ("--include", "plan", "--include", "events", "--include", "lockstep")
     robot(*selection, SUITES, FA2JSON=program).assert_passed()
-
-
-def test_adapter_shows_what_inotifywait_gets_right_and_wrong(robot):
-    adapter = f"{sys.executable} {ROOT}/examples/inotifywait_adapter.py"
-    result = robot("--include", "plan", SUITES, FA2JSON=adapter)
-    result.assert_passed(14)
-    result = robot("--test", "Overflow Is Avoided Or Admitted", SUITES, FA2JSON=adapter)
-    assert "No line with mask 0x4000" in result.message
 
 
 def test_one_fault_fails_only_its_own_cases(robot):

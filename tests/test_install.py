@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from harness import ROOT
+from harness import ROOT, make
 
 from Fa2jsonLibrary import __version__
 from Fa2jsonLibrary.reporting.robot_file import robot_file
@@ -69,13 +69,6 @@ def test_installed_copy(robot, source, way):
     reference = venv / "bin/fa2json-reference"
     robot("-i", "plan", command=[venv / "bin/fa2json-test"], FA2JSON=reference).assert_passed(14)
     robot(documented_suites(robot.folder / "own"), command=[venv / "bin/robot"]).assert_passed()
-
-
-def make(robot, *arguments, robot_options="--include plan", prefix=(), env=None):
-    options = f"ARGS=--outputdir '{robot.folder}' {robot_options}"
-    return robot(
-        *arguments, options, command=(*prefix, "make", "--no-print-directory", "-C", ROOT), env=env
-    )
 
 
 def test_make_test_passes_on_a_subject_with_awkward_characters(robot, plain):

@@ -12,7 +12,7 @@ from ..contract.events import AnyEvent, Event, Expected, admits_loss, target_of
 from ..contract.masks import CONTRACT_BITS, CREATE, DELETE, ONDIR, RENAME, bits_of, mask_names
 from ..contract.problems import Flaw, Gap, Mismatch, Problem
 from ..verdict import Verdict
-from ..volume.operations import BULK, START
+from ..volume.operations import BULK, FILL_OLD_DIRECTORIES, START
 from . import wrong_paths
 from .causes import Fault
 from .nearest import near_misses
@@ -157,7 +157,10 @@ def _of_missing(mismatch: Mismatch, verdict: Verdict) -> Symptom:
     if half := _half_of_a_rename(wanted, events):
         return Symptom(Fault.RENAME_SPLIT, wanted, half)
     if not (near := near_misses(mismatch, 1).get(at)):
-        silent = verdict.may_overflow and not admits_loss(events) and at > len(around) / 8
+        # One event in each of many directories is a test of the tree's size, not of the queue's.
+        of_the_tree = any(step.operation is FILL_OLD_DIRECTORIES for step in verdict.steps)
+        may_overflow = verdict.may_overflow and not of_the_tree
+        silent = may_overflow and not admits_loss(events) and at > len(around) / 8
         return Symptom(Fault.SILENT_OVERFLOW, wanted) if silent else _lost(wanted, bits)
     got = near.event
     if got.paths != wanted.paths:
