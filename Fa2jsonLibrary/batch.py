@@ -102,12 +102,11 @@ class Batch:
 
     def check_distinct(self, mask: int, count: int) -> NotDistinct | None:
         """It must have that many such events, each with a name of its own."""
-        problem = presence.check_distinct(mask, count, self.events)
-        if not (problem and self.leeway.lacks):
-            return problem
+        if not self.leeway.lacks:
+            return presence.check_distinct(mask, count, self.events)
         names = {path for path, _ in sides_of(self.events) if path.startswith("/")} - {"/"}
         wanted = min(count * len(path_fields(mask)), len(self.leeway.due()))
-        return problem if len(names) < wanted else None
+        return NotDistinct(int(mask), count, self.events) if len(names) < wanted else None
 
     def check_tree(
         self, before: Snapshot, after: Snapshot, earlier: Sequence["Batch"] = ()
