@@ -231,8 +231,8 @@ fault("parent-attrib-with-every-create", "Writing A New File Reports CREATE And 
 fault("loss-line-after-every-event", "Making A Directory Reports CREATE And ONDIR",
       "none can have been", every(lambda event, _: [event, {"mask": OVERFLOW}]))
 fault("loss-line-after-an-exchange", "Exchanging Two Directories Reports Two Renames",
-      "none can have been", lambda batch, f: batch + [{"mask": OVERFLOW}] * any(
-          "old" in e and os.path.lexists(f.root + e["old"]) for e in batch))
+      "none can have been", each(lambda e, f: [e] + [{"mask": OVERFLOW}] * (
+          "old" in e and os.path.lexists(f.root + e["old"]))))
 fault("hangs-on-rename", "Moving A File Reports Both Paths", "did not report",
       every(lambda event, _: time.sleep(600) if event["mask"] & RENAME else [event]))
 fault("hangs-on-delete", "Removing A File Reports DELETE", "did not report",
