@@ -26,7 +26,8 @@ def may_arise(events: Sequence[Event], steps: Sequence[Step], *, old_tree: bool)
         for paths in ([ends, ends[::-1]] if operation.effect is Effect.EXCHANGES else [ends])
     ]
     # The steps count too, lest a watcher that garbles renames be blamed for its loss line as well.
-    for renames in (events, [Event(RENAME, paths) for paths in moves]):
+    placed = [event for event in events if event.paths]  # A loss line may part an exchange.
+    for renames in (placed, [Event(RENAME, paths) for paths in moves]):
         if _Follower(renames, steps).has_round_trip:
             return True
     unplaced = any(
