@@ -20,7 +20,7 @@ from .common import PLAIN, ROOT, SUITES, alone_and_crowded, failed_cases, robot,
 _WATCHERS = ROOT / "tests/watchers"
 _FILTER = [sys.executable, "-S", str(_WATCHERS / "filter.py")]
 _CONTROL, _RUNS_BETWEEN_CONTROLS = "unchanged", 25
-_MIXES, _KNOWN_RUNS, _LEAK_RUNS = 12, 25, 20
+_MIXES, _KNOWN_RUNS, _LEAK_RUNS = 6, 25, 20
 
 
 def causes(folder: Path) -> None:

@@ -56,6 +56,7 @@ def test_top_suite_says_what_was_judged(robot, plain):
         "Kernel": os.uname().release,
         "Filesystem": "xfs",
         "Surroundings": "plain",
+        "Lacks": "nothing",
         "Seed": "42",
     }
 

@@ -5,7 +5,7 @@ Resource            ../../resources/fa2json.resource
 
 Suite Setup         Set Up Suite
 Suite Teardown      Close Session
-Test Setup          Run Keywords    Begin Case    AND    Require Capability    order
+Test Setup          Begin Case About Order
 Test Teardown       End Case
 
 Test Tags           robustness    order
@@ -115,3 +115,10 @@ Link And Unlink Are Not A Rename
     Resume Watcher
     Events Should Be    CREATE    /new
     ...    DELETE    /old
+
+
+*** Keywords ***
+Begin Case About Order
+    [Documentation]    Skips the case for a watcher that promises no order.
+    Begin Case
+    Require Capability    order
