@@ -127,6 +127,8 @@ class WorkloadKeywords:
             text = robot_file(shrinker.history, headline(failure), filesystem, lacks)
             path = run.write_result(f"{failure.workload}-{filesystem}-{failure.seed}.robot", text)
             failure = replace(failure, shrunk=tuple(shrinker.history), saved_as=path)
+        else:  # It may be a matter of timing, and pass next time.
+            diagnosis = diagnosis._replace(steady=False)
         if diagnosis.evidence is verdict:
             diagnosis = diagnosis._replace(evidence=shrinker.verdict)
         return DiagnosedError(replace(shrinker.verdict, workload=failure), diagnosis)
