@@ -7,9 +7,16 @@ import subprocess
 import pytest
 from harness import BUNDLED, PLAIN_SOURCE, ROOT, SUITES, filtered
 from robot import api
+from watchers.causes import causes_of
 from watchers.filter import VARIANTS
 
 FAULTS = [name for name, variant in VARIANTS.items() if variant.case]
+MISNAMED = (
+    *("invalid-names-skipped", "one-in-a-thousand-lost", "same-name-rename-dropped"),
+    *("one-parent-for-both-sides", "one-name-length-dropped", "doubt-not-admitted"),
+    *("guesses-which-rename-replaced", "repeats-in-a-read-dropped", "exchange-as-one-rename"),
+    *("other-users-ignored", "lock-files-ignored"),
+)
 DIALECTS = [name for name, variant in VARIANTS.items() if not variant.case and "lacks" not in name]
 
 
@@ -36,12 +43,18 @@ def test_dialect_passes_the_whole_run(robot, name):
 @pytest.mark.parametrize("name", FAULTS)
 def test_fault_fails_its_case(robot, cases, name):
     _, _, case, message = VARIANTS[name]
-    timeout = "30s" if case.startswith("Memory") else "2s"  # A small leak takes long to be sure of.
+    timeout = (
+        "30s" if case.startswith("Resources") else "2s"
+    )  # A small leak takes long to be sure of.
     options = {"FA2JSON": filtered(name), "TIMEOUT": timeout, "SHRINK_TIME": "10s"}
     result = robot("--test", case, cases[case].source, **options)
     assert message in result.failures.get(case, "it passed")
     assert "setup failed" not in result.message.lower()
     assert "over the limit" not in result.message
+    is_right = set(result.causes) <= causes_of(name)
+    if name in MISNAMED and not is_right:
+        pytest.xfail(f"It is told {list(result.causes)}.")
+    assert is_right
 
 
 def test_watcher_in_the_style_of_the_manual_page_keeps_up(robot, compiled):
