@@ -23,7 +23,7 @@ from fa2json.kernel import (
     FAN_RENAME,
     Handle,
 )
-from fa2json.records import Heads, Place, Record, read_all
+from fa2json.records import ENTRY, HEAD, NAME, PARENT, Heads, Place, Record, read_all
 
 _REPORTED = FAN_ATTRIB | FAN_CLOSE_WRITE | FAN_CREATE | FAN_DELETE | FAN_RENAME | FAN_ONDIR
 _DEPARTS = FAN_RENAME | FAN_DELETE
@@ -71,7 +71,7 @@ class Backlog:
         # Deaths first, so that a dead directory's last event is in the same round.
         self.renames_and_deaths += read_all(self._death_group)
         if records := read_all(self.group):
-            self.drains.append(Drain(time.time(), records, {record[0] for record in records}))
+            self.drains.append(Drain(time.time(), records, {record[HEAD] for record in records}))
             self._look_ahead(self.drains[-1])
 
     def wait_for_more(self, until: float) -> bool:
@@ -103,7 +103,7 @@ class Backlog:
 
     def end_round(self) -> list[Handle]:
         """Forget the round, and return the directories that can have no more events."""
-        dead = [record[1] for record in self.renames_and_deaths if record[2] == b"."]
+        dead = [record[PARENT] for record in self.renames_and_deaths if record[NAME] == b"."]
         if self.drains:
             self.last_of_earlier_round = self.drains[-1].records[-1:]
         for table in (self.drains, self.renames_and_deaths, self.linked, self.heads):
@@ -115,9 +115,9 @@ class Backlog:
     def _look_ahead(self, drain: Drain) -> None:
         masks = {head: self.heads[head].mask for head in drain.heads}
         if links := {head for head, mask in masks.items() if mask & (FAN_CREATE | FAN_DELETE)}:
-            self.linked.update([record[5] for record in drain.records if record[0] in links])
+            self.linked.update([record[ENTRY] for record in drain.records if record[HEAD] in links])
         special = {head for head, mask in masks.items() if mask & (FAN_ONDIR | FAN_Q_OVERFLOW)}
-        for head, parent, name, _, _, entry in [r for r in drain.records if r[0] in special]:
+        for head, parent, name, _, _, entry in [r for r in drain.records if r[HEAD] in special]:
             if masks[head] & FAN_Q_OVERFLOW:
                 self._departures.append(defaultdict(deque))
             elif masks[head] & _DEPARTS:

@@ -17,7 +17,7 @@ from fa2json.kernel import (
     FAN_RENAME,
     Handle,
 )
-from fa2json.records import Head, Place, Record
+from fa2json.records import ENTRY, HEAD, NAME, NEW_NAME, NEW_PARENT, PARENT, Head, Place, Record
 from fa2json.tree import UNKNOWN, Tree, escape
 
 _FLAGS = ("CREATE", "ATTRIB", "CLOSE_WRITE", "DELETE", "RENAME", "Q_OVERFLOW", "ONDIR")
@@ -54,18 +54,18 @@ class Formatter:
     def _lines(self, records: list[Record], frames: dict[bytes, _Frame]) -> list[str]:
         tree, inside, linked, lines = self._tree, self._inside, self._backlog.linked, []
         # No name holds a slash, so one call escapes them all.
-        names = escape(b"/".join([record[2] for record in records])).split("/")
-        new_names = escape(b"/".join([record[4] for record in records])).split("/")
+        names = escape(b"/".join([record[NAME] for record in records])).split("/")
+        new_names = escape(b"/".join([record[NEW_NAME] for record in records])).split("/")
         for record, name, new_name in zip(records, names, new_names, strict=True):
-            mask, start, end = frames[record[0]]
-            if not name and record[5] in linked and mask == FAN_ATTRIB:
+            mask, start, end = frames[record[HEAD]]
+            if not name and record[ENTRY] in linked and mask == FAN_ATTRIB:
                 continue  # A change of link count, which repeats a CREATE or a DELETE.
             # Nearly every event is of a file in a known directory. `_follow` would give the same.
-            if not mask & _SPECIAL and (parent := tree[record[1]]).startswith(inside):
+            if not mask & _SPECIAL and (parent := tree[record[PARENT]]).startswith(inside):
                 if not new_name:
                     lines.append(f'{start},"name":"{parent}{name}"{end}')
                     continue
-                if (new := tree[record[3]]).startswith(inside):
+                if (new := tree[record[NEW_PARENT]]).startswith(inside):
                     lines.append(f'{start},"old":"{parent}{name}","new":"{new}{new_name}"{end}')
                     if self._file_is_back(record):
                         lines.append(self._admit_loss())
@@ -79,7 +79,8 @@ class Formatter:
 
     def _follow(self, record: Record, mask: int, name: str, new_name: str) -> tuple[str, bool]:
         """Apply an event to the tree. Return its path fields, and whether others may be missing."""
-        tree, old, new, entry = self._tree, record[1:3], record[3:5], record[5]
+        tree, entry = self._tree, record[ENTRY]
+        old, new = (record[PARENT], record[NAME]), (record[NEW_PARENT], record[NEW_NAME])
         if mask & FAN_Q_OVERFLOW:
             tree.overflow()
             return "", False

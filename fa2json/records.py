@@ -3,7 +3,7 @@
 import os
 import re
 import struct
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from fa2json import kernel
 from fa2json.kernel import Handle
@@ -13,6 +13,12 @@ Place = tuple[Handle, bytes]
 # An event's head, its place, a rename's new place, and the handle of the entry itself. What it
 # lacks is empty. A plain tuple, because building a named one would double the cost of an event.
 Record = tuple[bytes, Handle, bytes, Handle, bytes, Handle]
+HEAD: Final = 0
+PARENT: Final = 1
+NAME: Final = 2
+NEW_PARENT: Final = 3
+NEW_NAME: Final = 4
+ENTRY: Final = 5
 
 NO_HANDLE: Handle = b""
 
@@ -42,16 +48,16 @@ def _info(*kinds: int) -> bytes:
     return b"[%s]\0.{10}(%s)" % (re.escape(bytes(kinds)), b"|".join(handles))
 
 
-_NAME = rb"([^\0]+)\0{1,4}"  # Padded to four bytes.
+_PADDED_NAME = rb"([^\0]+)\0{1,4}"
 _END = rb"(?=.{4}\x03\0|\Z)"  # The next event's length and version, or nothing.
 # fanotify_event_metadata, and its infos. One call decodes a whole read, far faster than a loop.
 _EVENT = re.compile(
     rb".{8}(.{16})(?:%s%s)?(?:%s%s)?(?:%s)?%s|.+"
     % (
         _info(kernel.FAN_EVENT_INFO_TYPE_DFID_NAME, kernel.FAN_EVENT_INFO_TYPE_OLD_DFID_NAME),
-        _NAME,
+        _PADDED_NAME,
         _info(kernel.FAN_EVENT_INFO_TYPE_NEW_DFID_NAME),
-        _NAME,
+        _PADDED_NAME,
         _info(kernel.FAN_EVENT_INFO_TYPE_FID),
         _END,
     ),

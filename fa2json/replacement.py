@@ -17,7 +17,7 @@ from fa2json.kernel import (
     FAN_RENAME,
     Handle,
 )
-from fa2json.records import Place, Record
+from fa2json.records import HEAD, NEW_NAME, NEW_PARENT, Place, Record
 
 
 def possible_places(backlog: Backlog) -> dict[Handle, set[Place]]:
@@ -38,7 +38,10 @@ def possible_places(backlog: Backlog) -> dict[Handle, set[Place]]:
                 del so_far[fitting[0]]
     # One that is still held open has not died yet.
     found |= {each: evidence.fitting(each, renames) for each in suspects.keys() - found.keys()}
-    return {each: {(rename[3], rename[4]) for rename in fits} for each, fits in found.items()}
+    return {
+        each: {(rename[NEW_PARENT], rename[NEW_NAME]) for rename in fits}
+        for each, fits in found.items()
+    }
 
 
 class _Evidence:
@@ -70,5 +73,7 @@ class _Evidence:
         """Return those of the renames that can have replaced the directory."""
         pids, after = self.suspects[directory], self._last_entry_change.get(directory, -1)
         return [
-            each for each, at in renames.items() if at > after and self._heads[each[0]].pid in pids
+            each
+            for each, at in renames.items()
+            if at > after and self._heads[each[HEAD]].pid in pids
         ]
