@@ -11,7 +11,7 @@ IS_ROOT := $(filter 0,$(shell id -u))
 # Under `sudo make`, the virtual environment still belongs to the user whose checkout this is.
 AS_USER := $(if $(IS_ROOT),$(if $(filter $(SUDO_UID),$(shell stat -c %u .)),sudo -u '$(SUDO_USER)' env PATH="$$PATH"))
 # sudo drops the environment, and root must leave no bytecode behind.
-CHOICES := FA2JSON FILESYSTEM TIMEOUT KNOWN_FAILURES LACKS SURROUNDINGS SEED OPERATIONS SHRINK_TIME
+CHOICES := FA2JSON FILESYSTEM TIMEOUT KNOWN_FAILURES LACKS SURROUNDINGS THOROUGH SEED OPERATIONS SHRINK_TIME
 from = $(strip $(foreach name,$(2),$(if $(filter $(1),$(firstword $(origin $(name)))),$(name))))
 AS_ROOT := $(if $(IS_ROOT),,sudo) env PATH="$$PATH" PYTHONDONTWRITEBYTECODE=1 \
 	$(foreach name,$(call from,environment,$(CHOICES)),$(name)="$$$(name)")

@@ -73,6 +73,7 @@ class Fa2jsonLibrary(DynamicCore):
     | ``KNOWN_FAILURES`` |                                       | Cases that may fail        |
     | ``LACKS``       | nothing                                  | What it does not promise   |
     | ``SURROUNDINGS`` | plain                                   | Or odd-mount or old-tree   |
+    | ``THOROUGH``    | no                                       | Or yes, to try every race  |
     | ``SEED``        | 1                                        | Of workloads; or random    |
     | ``OPERATIONS``  | 2000                                     | The length of a workload   |
     | ``SHRINK_TIME`` | 6 s                                      | The limit on shrinking one |

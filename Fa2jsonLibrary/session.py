@@ -91,6 +91,9 @@ class Session:
         """Start again with a new volume and a new watcher."""
         record = self._record
         # A subject that cannot start must cost one deadline, not one for each case.
+        if self._state is State.READY and not self._cases_served:  # Both are new.
+            self._forget_case()
+            return
         if len(record.start_failures) >= (2 if record.has_started else 1):
             raise WatcherError(record.start_failures[-1])
         try:

@@ -36,6 +36,7 @@ class Settings:
     timeout: float
     surroundings: Surroundings = Surroundings.PLAIN
     lacks: Lacks = frozenset()
+    is_thorough: bool = False  # Cases also do what only adds depth.
 
 
 @dataclass

@@ -71,7 +71,7 @@ def leaks(folder: Path) -> None:
         pipeline = f'{shlex.quote(str(folder / PLAIN))} "$1" | {shlex.join([*relay, keeps])}'
         subject = shlex.join(["sh", "-c", pipeline, "sh"])
         # Each run takes the other case, so that both kinds of churn get their turn.
-        cases = [f"Memory Levels Off Over Many {kind}" for kind in ("Files", "Directories")]
+        cases = [f"Resources Level Off Over Many {kind}" for kind in ("Files", "Directories")]
         runs = [
             timed(robot("-t", cases[n % 2], SUITES, FA2JSON=subject), folder, check=False)
             for n in range(_LEAK_RUNS)

@@ -10,7 +10,7 @@ from harness import ROOT, SUITES
 from Fa2jsonLibrary.checks import growth
 from Fa2jsonLibrary.contract.problems import Curve, Resource
 
-SHORT_PATHS, MB = growth.SCALES[Resource.MEMORY][0], 1 << 20
+SHORT_PATHS, MB = growth.MEMORY, 1 << 20
 
 
 @pytest.mark.parametrize(
@@ -28,7 +28,7 @@ SHORT_PATHS, MB = growth.SCALES[Resource.MEMORY][0], 1 << 20
 def test_curve(leaks, memory_after):
     readings, verdict = [], None
     while verdict is None:
-        cycles = len(readings) * SHORT_PATHS.cycles_a_reading
+        cycles = len(readings) * growth.CYCLES_A_READING
         readings.append(10 * MB + int(memory_after(cycles)))
         verdict = growth.is_leak(Curve(Resource.MEMORY, readings, cycles), SHORT_PATHS)
     assert verdict == leaks
@@ -52,7 +52,7 @@ def test_relay(robot, plain, compiled, language, keeps):
     relay = [interpreter, source] if interpreter else [compiled(source)]
     script = robot.script(f'{plain} "$@" | {shlex.join(map(str, relay))} {keeps}')
     result = robot(
-        "--test", "Memory Levels Off Over Many Files", SUITES, FA2JSON=script, TIMEOUT="30s"
+        "--test", "Resources Level Off Over Many Files", SUITES, FA2JSON=script, TIMEOUT="30s"
     )
     assert list(result.causes) == ([] if keeps == "nothing" else ["leaks-memory"])
 

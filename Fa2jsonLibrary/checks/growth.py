@@ -14,35 +14,30 @@ class Scale(NamedTuple):
     """One way to measure a resource, and what its growth means. Growth is for each cycle."""
 
     resource: Resource
-    long_paths: bool
-    cycles_a_reading: int
     cycles_to_pass: int
-    cycles_to_fail: int
     no_growth: float
     plain_leak: float  # No settling goes on at this pace.
     # Settling can look like a small leak, but not past this amount or this many cycles.
-    most_settling: int
-    longest_settling: int
+    most_settling: int = 0
+    longest_settling: int = 0
+    cycles_if_flat: int = 1000  # Enough for a curve that has not risen since its first cycles.
+    cycles_to_fail: int = 16_000
 
 
-_MEMORY = Scale(Resource.MEMORY, False, 200, 3200, 16_000, 8, 1000, 8 << 20, 80_000)
-_DESCRIPTORS = Scale(Resource.DESCRIPTORS, False, 100, 1000, 16_000, 0, 0.01, 0, 0)
-SCALES = {
-    Resource.DESCRIPTORS: [_DESCRIPTORS],
-    Resource.THREADS: [_DESCRIPTORS._replace(resource=Resource.THREADS)],
-    # Short paths show a small leak, as they hardly fragment a heap. With long ones a kept event
-    # costs kilobytes, which shows even through the warm-up of a garbage collector.
-    Resource.MEMORY: [_MEMORY, _MEMORY._replace(long_paths=True, no_growth=400)],
-}
+CYCLES_A_READING = 100
+DESCRIPTORS = Scale(Resource.DESCRIPTORS, 1000, 0, 0.01)
+THREADS = DESCRIPTORS._replace(resource=Resource.THREADS)
+# Short paths show a small leak, as they hardly fragment a heap. With long ones a kept event
+# costs kilobytes, which shows even through the warm-up of a garbage collector.
+MEMORY = Scale(Resource.MEMORY, 3200, 8, 1000, 8 << 20, 80_000, cycles_if_flat=3200)
+MEMORY_WITH_LONG_PATHS = MEMORY._replace(no_growth=400, cycles_if_flat=800)
 
 
 def is_leak(curve: Curve, scale: Scale, *, out_of_time: bool = False) -> bool | None:
     """Return the verdict, or None if it takes more cycles."""
-    if curve.cycles < scale.cycles_to_pass:
-        return None
     if _has_levelled_off(curve, scale):
         return False
-    if curve.cycles < scale.cycles_to_fail and not out_of_time:
+    if curve.cycles < (scale.cycles_to_pass if out_of_time else scale.cycles_to_fail):
         return None
     late, grown = _late_growth(curve), max(curve.readings) - curve.readings[0]
     slowing = late < scale.plain_leak and late <= grown / curve.cycles * _SLOWING
@@ -54,9 +49,11 @@ def is_leak(curve: Curve, scale: Scale, *, out_of_time: bool = False) -> bool | 
 
 
 def _has_levelled_off(curve: Curve, scale: Scale) -> bool:
-    """Return whether the peak has stood for as long as it took to reach."""
-    half = len(curve.readings) // 2
-    rise = max(curve.readings[half:]) - max(curve.readings[: half + 1])
+    """Return whether the peak has stood for as long as it took to reach, or from the start."""
+    if curve.cycles < scale.cycles_if_flat:
+        return False
+    since = len(curve.readings) // 2 if curve.cycles >= scale.cycles_to_pass else 1
+    rise = max(curve.readings[since:]) - max(curve.readings[: since + 1])
     return rise <= scale.no_growth * curve.cycles / 2
 
 

@@ -1,14 +1,14 @@
 """Checks of the watcher's CPU time and of what it holds, summed over all its processes."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ..contract.events import is_below
 from ..contract.problems import Busy, Chatter, Curve, HoldsDeleted, Leak, Resource
 from ..errors import UnsupportedError
 from ..system import processes
 from ..watcher.process import Watcher
-from .growth import Scale, is_leak
+from .growth import CYCLES_A_READING, Scale, is_leak
 
 _IDLE_WINDOW = 0.2
 _MOST_IDLE_CPU = 0.05
@@ -52,24 +52,32 @@ def check_deleted_files(watcher: Watcher) -> HoldsDeleted | None:
     return HoldsDeleted(paths) if paths else None
 
 
-def check_growth(watcher: Watcher, scale: Scale, churn: Callable[[int], None]) -> Leak | Curve:
-    """Have ``churn`` do cycles until the curve can be judged. Return the curve if it is sound."""
+def check_growth(
+    watcher: Watcher, scales: Sequence[Scale], churn: Callable[[int], None]
+) -> Leak | list[Curve]:
+    """Have ``churn`` do cycles until each curve can be judged. Return them if all are sound."""
     deadline = time.monotonic() + watcher.timeout * _DEADLINES_TO_LEVEL_OFF
-    readings: list[int] = []
+    undecided: dict[Scale, list[int]] = {scale: [] for scale in scales}
+    sound = []
     while True:
-        family = watcher.family()
-        readings.append(sum(map(_GAUGES[scale.resource], family)))
-        curve = Curve(scale.resource, readings, (len(readings) - 1) * scale.cycles_a_reading)
-        if scale.resource is Resource.DESCRIPTORS and any(
-            map(processes.out_of_descriptors, family)
-        ):
-            return Leak(curve, at_limit=True)
-        out_of_time = time.monotonic() > deadline
-        if (leaks := is_leak(curve, scale, out_of_time=out_of_time)) is not None:
-            return Leak(curve) if leaks else curve
-        if out_of_time and curve.cycles >= scale.cycles_to_pass:
-            raise UnsupportedError(
-                f"It still grows a little after {curve.cycles:,} cycles, and is too slow to tell a "
-                "leak from a heap that settles. Raise --variable TIMEOUT."
-            )
-        churn(scale.cycles_a_reading)
+        family, out_of_time = watcher.family(), time.monotonic() > deadline
+        for scale, readings in list(undecided.items()):
+            readings.append(sum(map(_GAUGES[scale.resource], family)))
+            curve = Curve(scale.resource, readings, (len(readings) - 1) * CYCLES_A_READING)
+            if scale.resource is Resource.DESCRIPTORS and any(
+                map(processes.out_of_descriptors, family)
+            ):
+                return Leak(curve, at_limit=True)
+            if leaks := is_leak(curve, scale, out_of_time=out_of_time):
+                return Leak(curve)
+            if leaks is not None:
+                sound.append(curve)
+                del undecided[scale]
+            elif out_of_time and curve.cycles >= scale.cycles_to_pass:
+                raise UnsupportedError(
+                    f"It still grows a little after {curve.cycles:,} cycles, and is too slow to "
+                    "tell a leak from a heap that settles. Raise --variable TIMEOUT."
+                )
+        if not undecided:
+            return sound
+        churn(CYCLES_A_READING)

@@ -1,7 +1,7 @@
 """Parse one line of a watcher's output."""
 
 import json
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from .events import OUTSIDE, Event
 from .masks import ONDIR, RENAME
@@ -28,17 +28,11 @@ def parse_line(line: bytes, mountpoint: str) -> Event:
     mask = fields.get("mask")
     if type(mask) is not int or not 0 <= mask < 1 << 64:
         _refuse(line, Flaw.BAD_MASK if "mask" in fields else Flaw.NO_MASK)
-    paths = []
-    for key in path_fields(mask):
-        if key not in fields:
-            paths.append("")
-        elif not isinstance(path := fields[key], str):
-            _refuse(line, Flaw.PATH_NOT_TEXT, key)
-        elif not path.startswith("/"):
-            _refuse(line, Flaw.RELATIVE_PATH, key)
-        else:
-            paths.append(_virtual(path, mountpoint, mask))
-    return Event(mask, tuple(paths) if any(paths) else (), line)
+    if mask & RENAME:
+        paths = _path(fields, "old", line, mountpoint), _path(fields, "new", line, mountpoint)
+        return Event(mask, paths if any(paths) else (), line)
+    name = _path(fields, "name", line, mountpoint)
+    return Event(mask, (name,) if name else (), line)
 
 
 def path_fields(mask: int) -> tuple[str, ...]:
@@ -46,11 +40,18 @@ def path_fields(mask: int) -> tuple[str, ...]:
     return ("old", "new") if mask & RENAME else ("name",)
 
 
-def _virtual(path: str, mountpoint: str, mask: int) -> str:
-    if not f"{path}/".startswith(f"{mountpoint}/"):
-        return OUTSIDE + path
+def _path(fields: dict[str, Any], key: str, line: bytes, mountpoint: str) -> str:
+    """Return a field's virtual path, which is empty if the field is not there."""
+    if key not in fields:
+        return ""
+    if not isinstance(path := fields[key], str):
+        _refuse(line, Flaw.PATH_NOT_TEXT, key)
     rest = path[len(mountpoint) :]
-    return (rest.removesuffix("/.") if mask & ONDIR else rest) or "/"
+    if path.startswith(mountpoint) and rest[:1] in ("", "/"):
+        return (rest.removesuffix("/.") if fields["mask"] & ONDIR else rest) or "/"
+    if not path.startswith("/"):
+        _refuse(line, Flaw.RELATIVE_PATH, key)
+    return OUTSIDE + path
 
 
 def _refuse(line: bytes, flaw: Flaw, detail: str = "") -> NoReturn:

@@ -4,9 +4,8 @@ from robot.api import logger
 from robotlibcore import keyword
 
 from ..batch import Batch
-from ..checks import resources
-from ..checks.growth import SCALES
-from ..contract.problems import Curve, Leak, Resource
+from ..checks import growth, resources
+from ..contract.problems import Curve, Leak
 from ..errors import SetupError
 from ..reporting.message import describe_curve
 from ..volume import operations
@@ -131,7 +130,7 @@ class LoadKeywords:
 
         | Threads Should Level Off    files
         """
-        self._check_growth(Resource.THREADS, churn)
+        self._check_growth(churn, growth.THREADS)
 
     @keyword
     def descriptors_should_level_off_over_old_directories(self, parent: str) -> None:
@@ -149,7 +148,7 @@ class LoadKeywords:
 
         | Descriptors Should Level Off    directories
         """
-        self._check_growth(Resource.DESCRIPTORS, churn)
+        self._check_growth(churn, growth.DESCRIPTORS)
 
     @keyword
     def memory_should_level_off(self, churn: Churn) -> None:
@@ -162,19 +161,29 @@ class LoadKeywords:
         | Restart Watcher
         | Memory Should Level Off    files
         """
-        self._check_growth(Resource.MEMORY, churn)
+        self._check_growth(churn, growth.MEMORY)
+        self._check_growth(churn, growth.MEMORY_WITH_LONG_PATHS)
 
-    def _check_growth(self, resource: Resource, churn: Churn) -> None:
+    @keyword
+    def resources_should_level_off(self, churn: Churn) -> None:
+        """Check descriptors, threads and memory at once, over the same cycles.
+
+        | Restart Watcher
+        | Resources Should Level Off    directories
+        """
+        self._check_growth(churn, growth.DESCRIPTORS, growth.THREADS, growth.MEMORY)
+        self._check_growth(churn, growth.MEMORY_WITH_LONG_PATHS)
+
+    def _check_growth(self, churn: Churn, *scales: growth.Scale) -> None:
         session = self._context.session
         maker = "mkdir" if churn.is_of_directories else "touch"
-        for scale in SCALES[resource]:
-            with session.doing(operations.CHURN().with_values(churn.name, maker)):
-                churner = Churner(session, churn, long_paths=scale.long_paths)
-                outcome = resources.check_growth(session.watcher, scale, churner)
-            self._judge_growth(outcome)
+        with session.doing(operations.CHURN().with_values(churn.name, maker)):
+            churner = Churner(session, churn, long_paths=growth.MEMORY_WITH_LONG_PATHS in scales)
+            outcome = resources.check_growth(session.watcher, scales, churner)
+        self._judge_growth(outcome)
 
-    def _judge_growth(self, outcome: Leak | Curve) -> None:
+    def _judge_growth(self, outcome: Leak | list[Curve]) -> None:
         if isinstance(outcome, Leak):
             self._context.session.judge(outcome)
         else:
-            logger.info(f"No leak: it went {describe_curve(outcome)}.")
+            logger.info("\n".join(f"No leak: it went {describe_curve(each)}." for each in outcome))

@@ -23,7 +23,7 @@ class RaceKeywords:
         self._context, self._take = context, context.take
 
     @keyword
-    def check_every_interleaving(self, *words: str) -> None:
+    def check_every_interleaving(self, *words: str, quick: int = 1) -> None:
         """Do an operation, let the watcher make k system calls, and do another; for every k.
 
         Each k gets a copy of the tree that the case has made, and its batch is checked exactly.
@@ -36,6 +36,10 @@ class RaceKeywords:
         The operations are `Make File`, `Make Directory`, `Make Symlink`, `Make Hard Link`,
         `Write To File`, `Change Mode`, `Rename`, `Exchange`, `Delete File` and `Delete Directory`.
         k goes up until the watcher waits again, but at most to 10 calls after its line, or to 200.
+        A k is left out if the next call, such as ``close``, cannot see the change.
+
+        With ``quick=N``, each k tries only one in N of the second operations, which take turns.
+        A run with ``THOROUGH:yes`` tries them all even so.
 
         | Make Directory    /inbox
         | Restart Watcher
@@ -48,7 +52,11 @@ class RaceKeywords:
         )
         if len(first) != 1:
             raise SetupError("Give one operation before AGAINST.")
-        count = races.check_every_interleaving(self._context.session, first[0], seconds)
+        if quick < 1:
+            raise SetupError("quick= takes a whole number above zero.")
+        session = self._context.session
+        one_in = 1 if session.settings.is_thorough else quick
+        count = races.check_every_interleaving(session, first[0], seconds, one_in)
         logger.info(f"Checked {counted(count, 'interleaving')}.")
 
     @keyword

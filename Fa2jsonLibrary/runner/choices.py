@@ -29,6 +29,7 @@ VARIABLES = {
     "KNOWN_FAILURES": Variable("", "A failures.txt of an earlier run, whose cases may fail"),
     "LACKS": Variable("nothing", "Or any of close-write, attrib, ondir, rename and order"),
     "SURROUNDINGS": Variable("plain", "Or odd-mount or old-tree, for every case"),
+    "THOROUGH": Variable("no", "Or yes, to try every race at every point"),
     "SEED": Variable("1", "The seed of the generated workloads, or random"),
     "OPERATIONS": Variable("2000", "The length of each generated workload"),
     "SHRINK_TIME": Variable("6 s", "How long a failing workload is shrunk for"),

@@ -18,6 +18,7 @@ from .choices import VARIABLES, Choice, choice_of
 
 # Other programs read a TIMEOUT too. One in milliseconds would be a hang, and a short one an alarm.
 _TIMEOUTS_FROM_THE_ENVIRONMENT = 5, 120
+_YES, _NO = ("yes", "true", "on", "1"), ("no", "false", "off", "0")
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,11 @@ class Variables:
         subject = choose_subject(choice_of("FA2JSON").text)
         surroundings = _surroundings(choice_of("SURROUNDINGS"))
         lacks = _lacks(choice_of("LACKS"))
-        return Settings(subject, filesystem_named(filesystem.text), timeout, surroundings, lacks)
+        if (thorough := choice_of("THOROUGH")).text.lower() not in _YES + _NO:
+            raise thorough.refuse("yes or no")
+        is_thorough = thorough.text.lower() in _YES
+        kind = filesystem_named(filesystem.text)
+        return Settings(subject, kind, timeout, surroundings, lacks, is_thorough)
 
     def workloads(self) -> WorkloadSettings:
         """Return the seed, the length and the limit on shrinking."""

@@ -1,6 +1,7 @@
 """The system calls that the standard library lacks."""
 
 import ctypes
+import errno
 import os
 import signal
 
@@ -15,12 +16,16 @@ _AT_SYMLINK_NOFOLLOW = 0x100
 _RENAME_EXCHANGE = 0x2
 _UTIME_NOW = (1 << 30) - 1
 _UTIME_OMIT = (1 << 30) - 2
+_SYS_OPENAT2 = 437  # The same on every architecture.
+_RESOLVE_NO_SYMLINKS = 0x4
 _PR_SET_PDEATHSIG = 1
 _PR_SET_NAME = 15
 _PR_SET_CHILD_SUBREAPER = 36
 _PR_SET_THP_DISABLE = 41
 
 _libc = ctypes.CDLL(None, use_errno=True)
+# No directory opens for writing, so this walks a path and never opens anything.
+_ONLY_WALK = bytes((ctypes.c_uint64 * 3)(os.O_WRONLY | os.O_DIRECTORY, 0, _RESOLVE_NO_SYMLINKS))
 
 
 def _check(result: int) -> None:
@@ -64,6 +69,12 @@ def exchange(first: str, second: str) -> None:
     """Swap two paths atomically."""
     one, other = os.fsencode(first), os.fsencode(second)
     _check(_libc.renameat2(_AT_FDCWD, one, _AT_FDCWD, other, _RENAME_EXCHANGE))
+
+
+def is_free_of_symlinks(path: bytes) -> bool:
+    """Return whether the kernel can walk a path, as far as it exists, and meets no symlink."""
+    _libc.syscall(_SYS_OPENAT2, _AT_FDCWD, path, _ONLY_WALK, len(_ONLY_WALK))
+    return ctypes.get_errno() in (errno.ENOENT, errno.ENOTDIR, errno.EISDIR)
 
 
 def set_one_time(file: int | str, *, access: bool) -> None:

@@ -21,7 +21,7 @@ def marker_in(path: str) -> str:
 
 def is_reserved(virtual: str) -> bool:
     """Return whether cases are barred from the path."""
-    return bool(_RESERVED.fullmatch(clean_path(virtual)))
+    return ".marker_" in virtual and bool(_RESERVED.fullmatch(clean_path(virtual)))
 
 
 class Markers:

@@ -17,7 +17,7 @@ from .markers import Markers, is_reserved
 from .open_files import OpenFiles
 
 _PATH_MAX = 4096
-_MOST_TO_CLEAR = 200
+_MOST_TO_CLEAR = 500  # A new volume and watcher cost about as much.
 _PATH_ARGUMENT = re.compile(r"([\w-]+=|-\w)?(/.*)", re.DOTALL)
 _REAL_PATH_ARGUMENT = re.compile(r"([\w-]+=|-\w)?real:(/.*)", re.DOTALL)
 
@@ -124,6 +124,9 @@ class Volume:
         self._descriptors.close()
 
     def _refuse_outside(self, path: str, shown: str) -> None:
+        # realpath makes a system call for each name, and only these two can lead out.
+        if "/../" not in f"{path}/" and linux.is_free_of_symlinks(os.fsencode(path)):
+            return
         if not f"{os.path.realpath(path)}/".startswith(f"{self.root}/"):
             raise SetupError(f"The path {quoted(shown)} leads out of the volume.")
 

@@ -42,13 +42,13 @@ class Churner:
 
     def __call__(self, cycles: int) -> None:
         """Do that many cycles."""
-        for _ in range(cycles // _CYCLES_A_BATCH):
+        for batch in range(cycles // _CYCLES_A_BATCH):
             paths = [
                 f"{self._folder}/{f'cycle_{number}_'.ljust(self._name_length, 'x')}"
                 for number in itertools.islice(self._numbers, _CYCLES_A_BATCH)
             ]
             self._each(self._make, paths)
-            if self._churn is Churn.links:
+            if self._churn is Churn.links and not batch:
                 os.link(paths[0], link := f"{paths[0]}.link")
                 self._barrier.cross()
                 os.rename(paths[1], link)

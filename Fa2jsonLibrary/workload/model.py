@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 from ..contract.events import Expected, is_below, moved, parent_of
 from ..contract.masks import ATTRIB, CLOSE_NOWRITE, ONDIR, OPEN
@@ -22,16 +21,12 @@ _OPENED_BY = {
 }
 
 
-@dataclass(eq=False)
 class Inode:
     """A file, symlink or directory. Hard links share one."""
 
-    made_by: Operation
-
-    @property
-    def ondir(self) -> int:
-        """The ONDIR bit of its events."""
-        return self.made_by.reports & ONDIR
+    def __init__(self, made_by: Operation) -> None:
+        self.made_by = made_by
+        self.ondir = made_by.reports & ONDIR  # That bit of its events.
 
 
 class Model:
@@ -53,7 +48,9 @@ class Model:
         if not step.paths:
             return self._steer(step)
         events = self._take(step)
-        return events and [event._replace(process=step.process) for event in events]
+        if events and step.process:
+            return [event._replace(process=step.process) for event in events]
+        return events
 
     def construction(self) -> History:
         """Return the shortest history that makes this tree."""
@@ -72,9 +69,9 @@ class Model:
             return self._close(step)
         if step.paths == ("/",) and effect is Effect.CHANGES:
             return [Expected(step.operation.reports | ONDIR, step.paths)]
-        if not all(self._can_hold(path) for path in step.paths):
+        if not all(map(self._can_hold, step.paths)):
             return None
-        if effect in _REMOVALS and any(map(self.held.pins, step.paths)):
+        if self.held and effect in _REMOVALS and any(map(self.held.pins, step.paths)):
             return None
         return self._move(step) if effect in MOVES else self._change(step)
 
@@ -111,7 +108,8 @@ class Model:
         return len(path.encode(errors="surrogateescape")) <= self._longest_path
 
     def _below(self, directory: str) -> list[str]:
-        return [path for path in self.entries if is_below(path, directory)]
+        prefix = f"{directory}/"
+        return [path for path in self.entries if path.startswith(prefix)]
 
     def _is_leaf(self, path: str) -> bool:
         return not (self.entries[path].ondir and self._below(path))
@@ -143,8 +141,8 @@ class Model:
             return (
                 operation is not operations.CHANGE_MODE or inode.made_by.makes != FileType.symlink
             )
-        fits = operation.reports & ONDIR == inode.ondir and self._is_leaf(path)
-        if operation.effect is not Effect.DELETES or not fits:
+        fits = operation.effect is Effect.DELETES and operation.reports & ONDIR == inode.ondir
+        if not (fits and self._is_leaf(path)):
             return False
         del self.entries[path]
         self.held.unlink(path)

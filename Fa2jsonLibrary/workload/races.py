@@ -17,12 +17,17 @@ from .model import History, Model
 MOST_CALLS = 200
 _CALLS_AFTER_THE_LINE = 10
 _SPARE = "/spare"
+# These see neither the tree nor the queue, so a change just before one is like a change just after.
+_BLIND = frozenset(("close", "dup", "fcntl", "lseek", "write", "writev"))
 
 
-def check_every_interleaving(session: Session, first: Step, seconds: Sequence[History]) -> int:
+def check_every_interleaving(
+    session: Session, first: Step, seconds: Sequence[History], one_in: int = 1
+) -> int:
     """Race ``first`` against each of ``seconds``, on copies of the case's tree. Return the count.
 
     With no ``seconds``, they are all the ways to move or remove its entry or a directory above.
+    At each point, only one in so many of them is tried, in turn.
     """
     if not seconds:  # Without order, all that is below a moved or removed entry is excused.
         session.require(Capability.order)
@@ -31,9 +36,14 @@ def check_every_interleaving(session: Session, first: Step, seconds: Sequence[Hi
     seconds = seconds or list(_disturbances(model_after([*tree, first]), first.paths[-1]))
     for second in seconds:
         model_after([*tree, first, *second])
-    calls = _count_calls(session, first, model_after(tree).apply(first) or [])
+    calls = _trace_calls(session, first, model_after(tree).apply(first) or [])
     # With k = 0 the watcher merely lags, so that comes first.
-    schedules = [(k, second) for k in range(calls + 1) for second in seconds]
+    points = [k for k, next_call in enumerate([*calls, ""]) if not k or next_call not in _BLIND]
+    schedules = [
+        (k, second)
+        for turn, k in enumerate(points)
+        for second in seconds[turn % min(one_in, len(seconds)) :: one_in]
+    ]
     for step in tree:
         with session.one_batch():
             for copy in range(len(schedules)):
@@ -62,16 +72,16 @@ def _play(session: Session, preparation: History, steps: History) -> None:
         ) from None
 
 
-def _count_calls(session: Session, step: Step, expected: list[Expected]) -> int:
-    """Take the step in the case's own tree, and return how many calls it costs the watcher."""
+def _trace_calls(session: Session, step: Step, expected: list[Expected]) -> list[str]:
+    """Take the step in the case's own tree, and return the calls that it costs the watcher."""
     session.take(HOLD())
     session.take(step)
-    watcher, calls, last = session.watcher, 0, MOST_CALLS
-    while calls < last and (made := watcher.stepper.advance(1)):
-        calls += len(made)
+    watcher, calls, last = session.watcher, list[str](), MOST_CALLS
+    while len(calls) < last and (made := watcher.stepper.advance(1)):
+        calls += made
         with session.judging():
             if watcher.wait_until(lambda: watcher.output.events, 0):
-                last = min(last, calls + _CALLS_AFTER_THE_LINE)  # One that polls never waits.
+                last = min(last, len(calls) + _CALLS_AFTER_THE_LINE)  # It may never wait.
     session.take(RELEASE())
     session.expect(expected)
     return calls

@@ -4,16 +4,14 @@ import itertools
 import os
 import stat
 
-from ..checks.growth import SCALES
+from ..checks.growth import DESCRIPTORS
 from ..checks.resources import check_growth
-from ..contract.problems import Curve, Leak, Resource
+from ..contract.problems import Curve, Leak
 from ..session import Session
 from ..volume import operations
 
-[_SCALE] = SCALES[Resource.DESCRIPTORS]
 
-
-def check_descriptors(session: Session, parent: str) -> Leak | Curve:
+def check_descriptors(session: Session, parent: str) -> Leak | list[Curve]:
     """Judge the descriptors over new siblings in a directory, which are older than the watcher.
 
     A few settle it if the curve is flat. Only many can tell a leak from a large cache.
@@ -21,17 +19,17 @@ def check_descriptors(session: Session, parent: str) -> Leak | Curve:
     numbers = itertools.count()
     directory = os.open(session.volume.real(parent), os.O_PATH)
     try:
-        for count in (_SCALE.cycles_to_pass, _SCALE.cycles_to_fail):
+        for count in (DESCRIPTORS.cycles_to_pass, DESCRIPTORS.cycles_to_fail):
             names = [f"old_{number}" for number in itertools.islice(numbers, count)]
             outcome = _visit(session, directory, names)
-            if isinstance(outcome, Curve) or outcome.at_limit:
+            if isinstance(outcome, list) or outcome.at_limit:
                 break
     finally:
         os.close(directory)
     return outcome
 
 
-def _visit(session: Session, directory: int, names: list[str]) -> Leak | Curve:
+def _visit(session: Session, directory: int, names: list[str]) -> Leak | list[Curve]:
     with session.unwatched():
         for name in names:
             os.mkdir(name, dir_fd=directory)
@@ -43,4 +41,5 @@ def _visit(session: Session, directory: int, names: list[str]) -> Leak | Curve:
         session.barrier.cross(events_due=count)
 
     with session.doing(operations.VISIT()):
-        return check_growth(session.watcher, _SCALE._replace(cycles_to_fail=len(names)), visit)
+        scale = DESCRIPTORS._replace(cycles_to_fail=len(names))
+        return check_growth(session.watcher, [scale], visit)

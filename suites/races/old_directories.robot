@@ -1,5 +1,7 @@
 *** Settings ***
 Documentation       The watcher has never met the directories, so it must look them up.
+...                 The first case tries every change at every point. The others take turns, unless the
+...                 run is thorough, since most watchers look a path up alike for every kind of event.
 
 Resource            ../../resources/fa2json.resource
 
@@ -14,20 +16,20 @@ Test Tags           races    unsteady    old-directories
 
 *** Test Cases ***
 Creation Of A File In An Old Tree Is Raced         Make File    /a/b/new
-Creation Of A Directory In An Old Tree Is Raced    Make Directory    /a/b/new
-Write In An Old Tree Is Raced                      Write To File    /a/b/file
-Change Of A File In An Old Tree Is Raced           Change Mode    /a/b/file
-Change Of A Directory In An Old Tree Is Raced      Change Mode    /a/b
-Rename Of A File In An Old Tree Is Raced           Rename    /a/b/file    /a/b/new
-Rename Of A Directory In An Old Tree Is Raced      Rename    /a/b    /a/new
-Deletion In An Old Tree Is Raced                   Delete File    /a/b/file
+Creation Of A Directory In An Old Tree Is Raced    Make Directory    /a/b/new    quick=6
+Write In An Old Tree Is Raced                      Write To File    /a/b/file    quick=6
+Change Of A File In An Old Tree Is Raced           Change Mode    /a/b/file    quick=6
+Change Of A Directory In An Old Tree Is Raced      Change Mode    /a/b    quick=6
+Rename Of A File In An Old Tree Is Raced           Rename    /a/b/file    /a/b/new    quick=6
+Rename Of A Directory In An Old Tree Is Raced      Rename    /a/b    /a/new    quick=6
+Deletion In An Old Tree Is Raced                   Delete File    /a/b/file    quick=6
 
 
 *** Keywords ***
 Race In A Small Tree
     [Documentation]    Races the operation against every change of its entry, parent and ancestor.
-    [Arguments]    @{operation}
+    [Arguments]    @{operation}    &{options}
     Make Directories    /a    /a/b
     Make File    /a/b/file
     Restart Watcher
-    Check Every Interleaving    @{operation}
+    Check Every Interleaving    @{operation}    &{options}

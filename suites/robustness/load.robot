@@ -61,25 +61,18 @@ Overflow Is Avoided Or Admitted
     Resume Watcher
     Every File Should Be Reported
 
-Paths Are Right After An Overflow That Hid A Rename
-    [Tags]    overflow
-    Make Directory    /old
-    Make File    /old/1
-    Pause Watcher
-    Overflow The Queue    /
-    Rename    /old    /new
-    Resume Watcher
-    ${events}    Get Events
-    Make File And Check    /new/2
-    Skip If    any(event.old for event in $events)    The watcher lost nothing, so no rename was hidden.
-
-Event Before An Overflow That Hid A Rename Has No False Path
+Overflow That Hides Renames Leaves No False Path Before Or After It
     [Tags]    overflow    lag    old-directories
-    Make Directory    /old
+    ...    formerly:Paths Are Right After An Overflow That Hid A Rename
+    ...    formerly:Event Before An Overflow That Hid A Rename Has No False Path
+    Make Directories    /unseen    /seen
     Restart Watcher
+    Make File    /seen/1
     Pause Watcher
-    Make File    /old/early
+    Make File    /unseen/early
     Overflow The Queue    /
-    Rename    /old    /new
+    Rename    /unseen    /unseen_moved
+    Rename    /seen    /seen_moved
     Resume Watcher
-    Event Should Not Be Reported    CREATE    /new/early
+    Event Should Not Be Reported    CREATE    /unseen_moved/early
+    Make File And Check    /seen_moved/2

@@ -12,21 +12,24 @@ Test Tags           robustness
 
 
 *** Test Cases ***
-Descriptors Level Off Over Many Files
+Resources Level Off Over Many Files
     [Tags]    leaks
-    Descriptors Should Level Off    files
+    ...    formerly:Descriptors Level Off Over Many Files
+    ...    formerly:Memory Levels Off Over Many Files
+    Restart Watcher
+    Resources Should Level Off    files
 
-Descriptors Level Off Over Many Directories
+Resources Level Off Over Many Directories
     [Tags]    leaks
-    Descriptors Should Level Off    directories
+    ...    formerly:Descriptors Level Off Over Many Directories
+    ...    formerly:Threads And Processes Level Off Over Many Directories
+    ...    formerly:Memory Levels Off Over Many Directories
+    Restart Watcher
+    Resources Should Level Off    directories
 
 Descriptors Level Off Over Many Replaced Links
     [Tags]    leaks
     Descriptors Should Level Off    links
-
-Threads And Processes Level Off Over Many Directories
-    [Tags]    leaks
-    Threads Should Level Off    directories
 
 Space Of A Deleted File Is Freed
     [Tags]    leaks
@@ -35,16 +38,6 @@ Space Of A Deleted File Is Freed
     Rename    /file    /renamed
     Delete File    /renamed
     Deleted Files Should Be Released
-
-Memory Levels Off Over Many Files
-    [Tags]    leaks
-    Restart Watcher
-    Memory Should Level Off    files
-
-Memory Levels Off Over Many Directories
-    [Tags]    leaks
-    Restart Watcher
-    Memory Should Level Off    directories
 
 Memory Levels Off Over Many Directories That Never Move
     [Tags]    leaks

@@ -104,7 +104,7 @@ fault("one-in-a-thousand-lost", "Burst Is Reported Whole And In Order", "not rep
 fault("overflow-swallowed", "Overflow Is Avoided Or Admitted", "No line with mask 0x4000",
       drop(lambda event: event["mask"] == OVERFLOW),
       setting(patch="fa2json.kernel.FAN_UNLIMITED_QUEUE = 0"))
-fault("stale-after-overflow", "Paths Are Right After An Overflow That Hid A Rename",
+fault("stale-after-overflow", "Overflow That Hides Renames Leaves No False Path Before Or After It",
       "wrong directory", set_up=setting(patch="fa2json.kernel.FAN_UNLIMITED_QUEUE = 0\n"
       "fa2json.tree.Tree.overflow = lambda tree: tree._backlog.pass_overflow()"))
 fault("overflow-as-an-excuse", "Burst Is Reported Whole And In Order", "events were dropped",
@@ -276,7 +276,7 @@ fault("ignores-sigint", "Watcher Ends On SIGINT", "still running",
 fault("deaf-after-a-signal", "Watcher Hears The Next Event Once After STOP And CONT",
       "did not report", lambda batch, filter_: [] if filter_.memory else batch,
       lambda f: signal.signal(signal.SIGCONT, lambda *_: count(f)))
-fault("leaks-memory", "Memory Levels Off Over Many Directories", "bytes of memory",
+fault("leaks-memory", "Resources Level Off Over Many Directories", "bytes of memory",
       set_up=setting(patch="end = fa2json.backlog.Backlog.end_round\n"
       "fa2json.backlog.Backlog.end_round = lambda backlog: end(backlog)[:0]"))
 # fmt: on
@@ -310,21 +310,21 @@ fault(
 )
 
 
-@defines("leaks-descriptors", "Descriptors Level Off Over Many Files", "leaks")
+@defines("leaks-descriptors", "Resources Level Off Over Many Files", "leaks")
 def _(event, filter_):
     if event["mask"] & RENAME and count(filter_) % 100 == 0:
         os.dup(2)
     return [event]
 
 
-@defines("remembers-every-name", "Memory Levels Off Over Many Files", "bytes of memory")
+@defines("remembers-every-name", "Resources Level Off Over Many Files", "bytes of memory")
 def _(event, filter_):
     if event["mask"] & RENAME:
         filter_.memory.setdefault("names", []).append(event["old"])
     return [event]
 
 
-@defines("keeps-directories-open", "Descriptors Level Off Over Many Directories", "leaks")
+@defines("keeps-directories-open", "Resources Level Off Over Many Directories", "leaks")
 def _(event, filter_):
     if event["mask"] == CREATE | ONDIR and mode_of(event, filter_) and count(filter_) % 10 == 0:
         with contextlib.suppress(OSError):

@@ -233,7 +233,7 @@ def _(event, filter_):
     return [event]
 
 
-@defines("leaves-zombies", "Threads And Processes Level Off Over Many Directories", "processes")
+@defines("leaves-zombies", "Resources Level Off Over Many Directories", "processes")
 def _(event, filter_):
     if event["mask"] == DELETE | ONDIR and count(filter_) % 50 == 0:
         os.posix_spawnp("true", ["true"], os.environ)
