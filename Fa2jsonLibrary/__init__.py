@@ -7,26 +7,26 @@ from robotlibcore import DynamicCore
 from .contract.masks import Mask, parse_mask
 from .keywords.checks import CheckKeywords, MaskOrPath, parse_word
 from .keywords.context import Context
-from .keywords.life import LifeKeywords
-from .keywords.lifecycle import LifecycleKeywords
 from .keywords.load import LoadKeywords
 from .keywords.open_files import OpenFileKeywords
 from .keywords.operations import OperationKeywords
+from .keywords.process import ProcessKeywords
 from .keywords.programs import ProgramKeywords
 from .keywords.races import RaceKeywords
+from .keywords.set_up import SetUpKeywords
 from .keywords.watcher import WatcherKeywords
 from .keywords.workloads import WorkloadKeywords
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _TOPICS = (
-    LifecycleKeywords,
+    SetUpKeywords,
     OperationKeywords,
     OpenFileKeywords,
     ProgramKeywords,
     CheckKeywords,
     WatcherKeywords,
-    LifeKeywords,
+    ProcessKeywords,
     RaceKeywords,
     LoadKeywords,
     WorkloadKeywords,
@@ -76,7 +76,8 @@ class Fa2jsonLibrary(DynamicCore):
     | ``THOROUGH``    | no                                       | Or yes, to try every race  |
     | ``SEED``        | 1                                        | Of workloads; or random    |
     | ``OPERATIONS``  | 2000                                     | The length of a workload   |
-    | ``SHRINK_TIME`` | 6 s                                      | The limit on shrinking one |
+    | ``SHRINK_TIME`` | 6 s                                      | For shrinking one failure  |
+    | ``ENDURANCE``   | 20 ms                                    | Of `Let Time Pass`         |
     """
 
     ROBOT_LIBRARY_SCOPE = "GLOBAL"

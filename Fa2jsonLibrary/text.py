@@ -3,6 +3,7 @@
 A lone surrogate corrupts output.xml, and Robot drops control characters.
 """
 
+import itertools
 import shlex
 import signal
 from collections.abc import Iterable, Sequence
@@ -39,7 +40,7 @@ def command_line(words: Iterable[str]) -> str:
 
 def last_lines(output: bytes, count: int = 8) -> str:
     """Return the end of a program's output, indented."""
-    lines = decoded(output).rstrip("\n").split("\n")[-count:]
+    lines = decoded(output[-count * _LONGEST_LINE * 10 :]).rstrip("\n").split("\n")[-count:]
     return "\n".join(f"    {printable(line)}" for line in lines)
 
 
@@ -55,6 +56,11 @@ def ending(status: int) -> str:
         return f"exited with status {status}"
     names = {number.value: number.name for number in signal.Signals}
     return f"was killed by {names.get(-status, f'signal {-status}')}"
+
+
+def common_length(one: str, other: str) -> int:
+    """Count the characters that two texts begin alike with."""
+    return len(list(itertools.takewhile(bool, map(str.__eq__, one, other))))
 
 
 def counted(number: int, noun: str) -> str:

@@ -15,6 +15,7 @@ from robot.api import ExecutionResult
 ROOT = Path(__file__).resolve().parent.parent
 SUITES = ROOT / "suites"
 BASELINES = ROOT / "benchmarks/baselines"
+MAKE = ["make", "--silent", "--directory", str(ROOT)]
 PLAIN = "plain_watcher"
 PLAIN_UNLIMITED = "plain_watcher_unlimited"
 _PRINT_PEAK = """import resource, subprocess, sys
@@ -66,6 +67,11 @@ def robot(*arguments: object, **variables: object) -> list[object]:
     """Return a robot command. Each keyword argument is a variable."""
     options = [f"--variable={name}:{value}" for name, value in variables.items()]
     return [Path(sys.executable).with_name("robot"), *options, *arguments]
+
+
+def judge(tool: str, folder: Path, *more: str) -> list[object]:
+    """Return the command that judges a real tool, with its results in that folder."""
+    return [*MAKE, "judge", f"TOOL={tool}", f"ARGS=--outputdir {folder}", *more]
 
 
 def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,13 +1,17 @@
-"""Long runs: shuffled ones, and a million operations."""
+"""Long runs: shuffled ones, ones with known failures, and a million operations."""
 
 import itertools
 import os
+import shlex
+import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from .common import SUITES, alone_and_crowded, failed_cases, robot, table
+from .common import PLAIN, ROOT, SUITES, alone_and_crowded, failed_cases, judge, robot, table, timed
 
-_SHUFFLES = 25
+_SHUFFLES, _KNOWN_RUNS = 25, 20
+_FAULT = "delete-lost-after-chmod"
 _SEEDS, _OPERATIONS = 4, 20_000
 _SHARES = 3.75  # Of OPERATIONS, over the five workloads.
 
@@ -19,6 +23,25 @@ def steadiness(folder: Path) -> None:
         return failed_cases(robot(f"--randomize=all:{seed}", SUITES), own)
 
     table(["At once", "Shuffled runs", "Failed cases"], alone_and_crowded(run, _SHUFFLES, folder))
+
+
+def known_failures(folder: Path) -> None:
+    """Count the green runs of unchanged watchers. All run at once, so no core is idle."""
+    faulty = shlex.join([sys.executable, "-S", str(ROOT / "tests/watchers/filter.py"), _FAULT])
+    watchers = {"plain_watcher.c": str(folder / PLAIN), _FAULT: faulty}
+
+    def row(name: str) -> tuple[object, ...]:
+        (own := folder / f"known-{name}").mkdir()
+        command = judge(name, own)
+        if name in watchers:
+            timed(robot(SUITES, FA2JSON=watchers[name]), own, check=False)
+            known = shutil.copy(own / "failures.txt", own / "known.txt")
+            command = robot(SUITES, FA2JSON=watchers[name], KNOWN_FAILURES=known)
+        return name, _KNOWN_RUNS, sum(not failed_cases(command, own) for _ in range(_KNOWN_RUNS))
+
+    names = [*watchers, "inotifywait", "watchman"]
+    with ThreadPoolExecutor(len(names)) as pool:
+        table(["Watcher", "Runs", "Green"], pool.map(row, names))
 
 
 def million(folder: Path) -> None:

@@ -1,7 +1,9 @@
 """The speed of the suite, against the Node.js runner on the same C watcher."""
 
 import compileall
+import os
 import subprocess
+import sys
 from pathlib import Path
 from statistics import median
 
@@ -11,7 +13,7 @@ from .common import BASELINES, PLAIN, ROOT, SUITES, peak_mib, robot, table, time
 
 _RUNNER = ["node", BASELINES / "plan_runner.mjs"]
 _PLAN_OPERATIONS = 14
-_FIRST_RELEASE = "fa49259"
+_LAST_RELEASE = "5c4ecfe"
 
 
 def plan_and_whole_run(folder: Path) -> None:
@@ -31,17 +33,23 @@ def plan_and_whole_run(folder: Path) -> None:
 
 
 def _whole_runs(folder: Path) -> list[tuple[str, str]]:
-    command = ["git", "-c", "safe.directory=*", "archive", "--prefix=first/", _FIRST_RELEASE]
+    command = ["git", "-c", "safe.directory=*", "archive", "--prefix=last/", _LAST_RELEASE]
     archive = subprocess.check_output(command, cwd=ROOT)
     subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-    compileall.compile_dir(folder / "first", quiet=1)
-    both = SUITES, folder / "first/suites"
-    rounds = [[timed(robot(each), folder).seconds for each in both] for _ in range(3)]
-    now, first = map(median, zip(*rounds, strict=True))
+    compileall.compile_dir(folder / "last", quiet=1)
+    one_core = "taskset", "--cpu-list", min(os.sched_getaffinity(0))
+    judge = "env", f"PYTHONPATH={ROOT}", sys.executable, "-m", "Fa2jsonLibrary"
+    commands = {
+        "The default run on one core": [*one_core, *robot(SUITES)],
+        f"The same at commit {_LAST_RELEASE}": [*one_core, *robot(folder / "last/suites")],
+        "The default run on all cores": judge,
+        "The same with JOBS=2": [*judge, "--jobs", 2],
+    }
+    now, last, alone, shared = times = [timed(each, folder).seconds for each in commands.values()]
     return [
-        ("suites/, bundled watcher", f"{now:.1f} s"),
-        ("The same in release 0.1.0", f"{first:.1f} s"),
-        ("Now / then", f"{now / first:.1f}x"),
+        *((name, f"{seconds:.1f} s") for name, seconds in zip(commands, times, strict=True)),
+        ("Now / then", f"{now / last:.2f}x"),
+        ("Two jobs / one", f"{shared / alone:.2f}x"),
     ]
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from robot.api import ExecutionResult
 
-from .common import PLAIN, ROOT, SUITES, robot, table, timed
+from .common import MAKE, PLAIN, ROOT, SUITES, judge, robot, table, timed
 
 _TOOLS = sorted(path.stem for path in (ROOT / "examples/known").iterdir())
-_MAKE = ["make", "--silent", "--directory", str(ROOT)]
+_JOBS = 8
 
 
 def scorecard(folder: Path) -> None:
@@ -17,13 +17,13 @@ def scorecard(folder: Path) -> None:
     _install()
     commands = {"Bundled": robot(SUITES), "plain_watcher.c": robot(SUITES, FA2JSON=folder / PLAIN)}
     for tool in _TOOLS:
-        commands[tool] = [*_MAKE, "judge", f"TOOL={tool}", f"ARGS=--outputdir {folder}"]
+        commands[tool] = judge(tool, folder, f"JOBS={_JOBS}")
 
     def row(name: str) -> tuple[object, ...]:
-        seconds = timed(commands[name], folder, check=False).seconds
-        return name, *tally(folder / "output.xml"), f"{seconds:.0f} s"
+        seconds, status = timed(commands[name], folder, check=False)
+        return name, *tally(folder / "output.xml"), f"{seconds:.0f} s", "no" if status else "yes"
 
-    table(["Watcher", "Passed", "Failed", "Skipped", "Causes", "Time"], map(row, commands))
+    table(["Watcher", "Passed", "Failed", "Skipped", "Causes", "Time", "Green"], map(row, commands))
 
 
 def tally(output: Path) -> tuple[int, int, int, int]:
@@ -43,4 +43,4 @@ def findings(_: Path) -> None:
 
 
 def _install() -> None:
-    subprocess.run([*_MAKE, *(f"install-{tool}" for tool in _TOOLS)], check=True)
+    subprocess.run([*MAKE, *(f"install-{tool}" for tool in _TOOLS)], check=True)

@@ -66,7 +66,7 @@ buffered() { UNBUFFERED= launch; WATCHED=$PWD; ! catch_up; }
 finding buffered fsnotifywait
 
 repeated() { mkdir dir; start; each 'chmod 700 dir'; (($(grep -i attrib "$OUT" | grep -c /dir) > 1)); }
-finding repeated fswatch
+finding repeated inotifywait fswatch
 
 symlinked_directory() {
     ln -s real alias; mkdir real; ln -s real zlias; start; each 'touch real/file'; printed lias/file

@@ -25,15 +25,5 @@ def translate(records: Iterable[list[str]]) -> None:
         old = path if "MOVED_FROM" in flags else ""
 
 
-def watch(root: str) -> int:
-    """Run inotifywait."""
-
-    def translate_once(records: Iterable[list[str]]) -> None:
-        # A directory's own watch, which gives no name, repeats what its parent's has said.
-        translate(each for each in records if each[2] or each[1] in ("", f"{root}/"))
-
-    return relay(["inotifywait", "--recursive", *OPTIONS, root], 3, translate_once)
-
-
 if __name__ == "__main__":
-    main(watch)
+    main(lambda root: relay(["inotifywait", "--recursive", *OPTIONS, root], 3, translate))

@@ -1,6 +1,7 @@
 # Real tools: how each is installed and run, and what it does not promise.
 TOOLS := inotifywait fsnotifywait fswatch watchman watchdog watchfiles chokidar
 
+fsnotifywait_LACKS := past-paths
 fswatch_LACKS := close-write,ondir,rename
 watchman_LACKS := close-write,attrib,rename,order
 watchfiles_LACKS := close-write,attrib,ondir,rename,order

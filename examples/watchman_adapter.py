@@ -26,7 +26,9 @@ def start_server() -> socket.socket:
         listener.bind(f"{folder}/socket")
         address = nameless(os.open(f"{folder}/socket", os.O_PATH))
     listener.listen()
-    configuration, pid_file = os.memfd_create("configuration"), os.memfd_create("pid")
+    configuration, pid_file = (
+        os.open(tempfile.gettempdir(), os.O_TMPFILE | os.O_RDWR) for _ in range(2)
+    )
     os.write(configuration, json.dumps(CONFIGURATION).encode())
     options = [f"--sockname={address}", f"--pidfile={nameless(pid_file)}", "--no-save-state"]
     options += [f"--logfile={nameless(2)}", f"--statefile={os.devnull}"]

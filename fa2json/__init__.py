@@ -1,3 +1,3 @@
 """A filesystem watcher that prints fanotify events as JSON lines."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

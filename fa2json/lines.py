@@ -43,7 +43,7 @@ class Formatter:
 
     def format(self, drain: Drain) -> Iterator[bytes]:
         """Yield the lines for the next drain of the round, some at a time."""
-        self._loss_line = "".join(_frame(Head(FAN_Q_OVERFLOW, 0), drain.time)[1:])
+        self._loss_line = loss_line(drain.time)
         frames = {head: _frame(self._backlog.heads[head], drain.time) for head in drain.heads}
         for at in range(0, len(drain.records), _RECORDS_AT_A_TIME):
             yield "".join(self._lines(drain.records[at : at + _RECORDS_AT_A_TIME], frames)).encode()
@@ -125,6 +125,11 @@ class Formatter:
         if path.startswith(UNKNOWN[0]):
             return f',"{key}_tail":"{path[len(UNKNOWN) :]}"'
         return ""
+
+
+def loss_line(time: float) -> str:
+    """Return the line that tells its reader to rescan."""
+    return "".join(_frame(Head(FAN_Q_OVERFLOW, 0), time)[1:])
 
 
 def _frame(head: Head, read_at: float) -> _Frame:

@@ -1,4 +1,3 @@
 *** Settings ***
 Name                fa2json Conformance
 Documentation       Judges a filesystem watcher against the fa2json contract, on a real mount.
-...                 The statistics by tag are its scorecard.

@@ -6,11 +6,12 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from harness import PLAIN_SOURCE, ROOT, Robot
+from harness import PLAIN_SOURCE, ROOT, SUITES, Robot
 from hypothesis import settings
 from hypothesis.configuration import set_hypothesis_home_dir
+from robot import api
 
-from Fa2jsonLibrary.runner.choices import VARIABLES
+from Fa2jsonLibrary.runner.variables import VARIABLES
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -55,3 +56,14 @@ def compiled(tmp_path_factory):
 def plain(compiled):
     """The C baseline, which is right until it lags."""
     return compiled(PLAIN_SOURCE)
+
+
+@pytest.fixture(scope="session")
+def cases():
+    """The packaged cases, by name."""
+    return {test.name: test for test in api.TestSuiteBuilder().build(SUITES).all_tests}
+
+
+def pytest_collection_modifyitems(items):
+    # The long ones go first, so that no worker is left with one at the end.
+    items.sort(key=lambda item: "whole_run" not in item.name)

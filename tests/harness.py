@@ -1,6 +1,7 @@
 """Run Robot from outside, and look at what it wrote and what it left."""
 
 import contextlib
+import functools
 import os
 import shlex
 import subprocess
@@ -11,6 +12,11 @@ from pathlib import Path
 
 from robot.api import ExecutionResult
 
+from Fa2jsonLibrary.reporting.robot_file import robot_file
+from Fa2jsonLibrary.session.settings import Settings, Surroundings
+from Fa2jsonLibrary.volume.filesystems import filesystem_named
+from Fa2jsonLibrary.watcher.subject import choose_subject
+
 ROOT = Path(__file__).resolve().parent.parent
 SUITES = ROOT / "suites"
 PLAN = SUITES / "plan.robot"
@@ -19,7 +25,11 @@ BIN = Path(sys.executable).parent
 ROBOT = str(BIN / "robot")
 BUNDLED = f"env PYTHONPATH={shlex.quote(str(ROOT))} {shlex.quote(sys.executable)} -m fa2json"
 JUDGE = ("env", f"PYTHONPATH={ROOT}", sys.executable, "-m", "Fa2jsonLibrary")
-RUN_DEADLINE = 300
+RUN_DEADLINE = 600
+# What these tags judge takes long, and does not depend on how a watcher spells its lines.
+SLOW = "leaks", "overflow", "burst", "start-up", "stalled-reader", "races", "free-running"
+QUICK = *(f"--exclude={tag}" for tag in SLOW), SUITES
+NO_PAGES = "--log=NONE", "--report=NONE"
 NOBODY = 65534
 
 _HEAD = f"""\
@@ -37,6 +47,21 @@ Test Teardown     End Case
 def filtered(name):
     """Return the command of the bundled watcher behind a fault or a dialect."""
     return shlex.join([sys.executable, "-S", str(ROOT / "tests/watchers/filter.py"), name])
+
+
+def build(program, *options, change=("", "")):
+    """Compile the plain watcher, with one piece of its source replaced."""
+    source = PLAIN_SOURCE.read_text()
+    assert change[0] in source
+    command = ["cc", "-o", program, *options, "-x", "c", "-"]
+    subprocess.run(command, input=source.replace(*change, 1).encode(), check=True)
+    return program
+
+
+def as_a_robot_file(steps):
+    bundled, tmpfs = choose_subject(""), filesystem_named("tmpfs")
+    settings = Settings(bundled, tmpfs, 5, Surroundings.PLAIN, frozenset(), False, 1, 1, 1, 1)
+    return robot_file(list(steps), ("other", "A history."), settings, 2000, "/nowhere/mnt")
 
 
 def without_root():
@@ -62,7 +87,7 @@ class Result:
     console: str
     folder: Path
 
-    @property
+    @functools.cached_property
     def suite(self):
         return ExecutionResult(self.folder / "output.xml").suite
 
@@ -181,7 +206,7 @@ def _loop_devices(pid):
 
 
 def make(robot, *arguments, robot_options="--include plan", prefix=(), env=None):
-    options = f"ARGS=--outputdir '{robot.folder}' {robot_options}"
+    options = [f"ARGS=--outputdir '{robot.folder}' {robot_options}"] * (robot_options is not None)
     return robot(
-        *arguments, options, command=(*prefix, "make", "--no-print-directory", "-C", ROOT), env=env
+        *arguments, *options, command=(*prefix, "make", "--no-print-directory", "-C", ROOT), env=env
     )

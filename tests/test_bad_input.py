@@ -164,7 +164,7 @@ def test_subject_that_dies_in_a_case_fails_that_case_and_is_replaced(robot, plai
     assert result.message == (
         "After: mv /file_a.txt /file_b.txt\nThe watcher exited with status 5."
     )
-    assert result.causes == {"exits-after-earlier-events": ["Moving A File Reports Both Paths"]}
+    assert result.causes == {"exits-on-unusual-names": ["Moving A File Reports Both Paths"]}
 
 
 def test_subject_that_goes_mute_costs_its_case_alone(robot, plain):

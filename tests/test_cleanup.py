@@ -33,7 +33,7 @@ def start_waiting(robot, *options, paused=False, **variables):
 @pytest.mark.parametrize("name", SIGNALS)
 def test_signal_with_a_forking_wrapper(robot, plain, name, paused):
     wrapper = robot.script(FORKING_WRAPPER.format(plain))
-    run = start_waiting(robot, paused=paused, FA2JSON=wrapper, TIMEOUT="2s")
+    run = start_waiting(robot, paused=paused, FA2JSON=wrapper, TIMEOUT="1s")
     for number in SIGNALS[name]:
         os.killpg(run.pid, number)
         if len(SIGNALS[name]) > 1:  # Two pending signals would count as one.
@@ -108,7 +108,11 @@ def test_runs_side_by_side(robot):
         robot.finish(run)
 
 
-@pytest.mark.parametrize("split", [[], ["--testlevelsplit"]], ids=["by-file", "by-case"])
+@pytest.mark.parametrize(
+    "split",
+    [[], pytest.param(["--testlevelsplit"], marks=pytest.mark.long)],
+    ids=["by-file", "by-case"],
+)
 def test_pabot(robot, split):
     """Split by case, this also runs each case of the plan alone."""
     env = {"PATH": f"{BIN}:{os.environ['PATH']}"}
@@ -117,5 +121,5 @@ def test_pabot(robot, split):
     robot(*selection, command=command, env=env).assert_passed(18)
     summary = robot("--summarise", "output.xml", command=JUDGE)
     assert "Test plan:    14 of 14 passed\nRobustness:   4 of 4 passed\nPASSED" in summary.console
-    assert summary.suite.doc.count("Test plan:") == 1
+    assert (robot.folder / "log.html").read_text().count("<th>Test plan</th>") == 1
     assert 'tests="18"' in (robot.folder / "xunit.xml").read_text()

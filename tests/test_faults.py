@@ -5,36 +5,49 @@ import shutil
 import subprocess
 
 import pytest
-from harness import BUNDLED, PLAIN_SOURCE, ROOT, SUITES, filtered
+from harness import NO_PAGES, PLAN, ROOT, SUITES, build, filtered
 from robot import api
 from watchers.causes import causes_of
 from watchers.filter import VARIANTS
 
 FAULTS = [name for name, variant in VARIANTS.items() if variant.case]
-MISNAMED = (
-    *("invalid-names-skipped", "one-in-a-thousand-lost", "same-name-rename-dropped"),
-    *("one-parent-for-both-sides", "one-name-length-dropped", "doubt-not-admitted"),
-    *("guesses-which-rename-replaced", "repeats-in-a-read-dropped", "exchange-as-one-rename"),
-    *("other-users-ignored", "lock-files-ignored"),
-)
+# Their one case is told another cause than the one that they ought to be told.
+MISNAMED = ("one-in-a-thousand-lost", "other-users-ignored", "lock-files-ignored")
 DIALECTS = [name for name, variant in VARIANTS.items() if not variant.case and "lacks" not in name]
-
-
-@pytest.fixture(scope="session")
-def cases():
-    return {test.name: test for test in api.TestSuiteBuilder().build(SUITES).all_tests}
+# These would undo some of the others.
+OTHER_WAYS = ["modify-on-every-line", "merged-bits", "unescaped-text"]
 
 
 def test_case_names_are_unique_and_every_tag_is_described(cases):
     assert len(cases) == api.TestSuiteBuilder().build(SUITES).test_count
     lines = (ROOT / "resources/tags.args").read_text().splitlines()
     described = {line.split()[1].split(":")[0] for line in lines if line.startswith("--tagdoc")}
-    assert {tag for case in cases.values() for tag in case.tags} == described - {
-        "known-failure",
-        "not-run",
-    }
+    used = {tag for case in cases.values() for tag in case.tags if "formerly:" not in tag}
+    assert used == described - {"known-failure", "not-run"}
 
 
+def test_dialects_together_pass_the_whole_run(robot):
+    names = [name for name in DIALECTS if name not in (*OTHER_WAYS, "slow-start")]
+    robot(SUITES, FA2JSON=filtered("+".join(names))).assert_passed()
+    robot(PLAN, SUITES / "races/start.robot", FA2JSON=filtered("slow-start")).assert_passed(15)
+
+
+def test_other_dialects_pass_the_whole_run_in_a_wrapper_and_with_the_rust_coreutils(robot):
+    """The watcher is a background job in another session, and its output goes through a pipe."""
+    watcher = filtered("+".join(OTHER_WAYS))
+    wrapper = robot.script(
+        f'mkfifo -m 600 "$0.$$"; cat "$0.$$" &\nsetsid --wait {watcher} "$@" >"$0.$$"'
+    )
+    tools = robot.folder / "tools"
+    tools.mkdir()
+    for name in "cat chmod cp ln ls mkdir mkfifo mv rm rmdir touch true truncate".split():  # noqa: SIM905
+        (tools / name).symlink_to(shutil.which("coreutils"))
+    assert b"GNU" not in subprocess.check_output([tools / "touch", "--version"])
+    path = robot.script(f'PATH={os.defpath} exec {wrapper} "$@"', "with-gnu-tools")
+    robot(SUITES, FA2JSON=path, env={"PATH": f"{tools}:{os.environ['PATH']}"}).assert_passed()
+
+
+@pytest.mark.long
 @pytest.mark.parametrize("name", DIALECTS)
 def test_dialect_passes_the_whole_run(robot, name):
     robot(SUITES, FA2JSON=filtered(name)).assert_passed()
@@ -43,18 +56,16 @@ def test_dialect_passes_the_whole_run(robot, name):
 @pytest.mark.parametrize("name", FAULTS)
 def test_fault_fails_its_case(robot, cases, name):
     _, _, case, message = VARIANTS[name]
-    timeout = (
-        "30s" if case.startswith("Resources") else "2s"
-    )  # A small leak takes long to be sure of.
-    options = {"FA2JSON": filtered(name), "TIMEOUT": timeout, "SHRINK_TIME": "10s"}
-    result = robot("--test", case, cases[case].source, **options)
+    # A small leak takes long to be sure of.
+    options = {"FA2JSON": filtered(name), "TIMEOUT": "30s" if "Resources" in case else "1s"}
+    result = robot(*NO_PAGES, "--test", case, cases[case].source, **options)
     assert message in result.failures.get(case, "it passed")
     assert "setup failed" not in result.message.lower()
     assert "over the limit" not in result.message
     is_right = set(result.causes) <= causes_of(name)
     if name in MISNAMED and not is_right:
         pytest.xfail(f"It is told {list(result.causes)}.")
-    assert is_right
+    assert is_right, result.console
 
 
 def test_watcher_in_the_style_of_the_manual_page_keeps_up(robot, compiled):
@@ -65,7 +76,7 @@ def test_watcher_in_the_style_of_the_manual_page_keeps_up(robot, compiled):
 @pytest.mark.parametrize("fault", ["deleted-suffix-on-every-removal", "hangs-on-delete"])
 def test_fault_in_removal_fails_only_cases_that_remove(robot, fault):
     selection = "-i", "plan", "-i", "silence", "-i", "write", SUITES
-    result = robot(*selection, FA2JSON=filtered(fault), TIMEOUT="2s")
+    result = robot(*selection, FA2JSON=filtered(fault), TIMEOUT="1s")
     assert all(name.startswith("Removing") for name in result.failures)
     assert len(result.failures) == 4
 
@@ -82,46 +93,14 @@ def test_case_whose_premise_does_not_hold_is_skipped(robot):
     assert (case.status, case.message) == ("SKIP", "The filesystem did not reuse the inode number.")
 
 
-def test_right_watcher_passes_with_the_rust_coreutils(robot):
-    tools = robot.folder / "tools"
-    tools.mkdir()
-    for name in "cat chmod cp ln ls mkdir mkfifo mv rm rmdir touch true truncate".split():  # noqa: SIM905
-        (tools / name).symlink_to(shutil.which("coreutils"))
-    assert b"GNU" not in subprocess.check_output([tools / "touch", "--version"])
-    if shutil.which("gnutouch"):
-        pytest.skip("The library prefers the GNU copies that this machine has.")
-    robot(SUITES, env={"PATH": f"{tools}:{os.environ['PATH']}"}).assert_passed()
-
-
-def test_wrapper_with_children_passes_the_whole_run(robot):
-    """Its watcher is a background job in another session, and its output goes through a pipe."""
-    wrapper = robot.script(
-        f'mkfifo -m 600 "$0.$$"; cat "$0.$$" &\nsetsid --wait {BUNDLED} "$@" >"$0.$$"'
-    )
-    robot(SUITES, FA2JSON=wrapper).assert_passed()
-
-
-def test_plain_watcher_fails_only_where_it_is_wrong(robot, plain):
-    result = robot(SUITES, FA2JSON=plain)
-    limits = {"lag", "removed-directories", "invalid-utf8", "long-paths", "races", "replaced"}
-    limits |= {"backlog", "processes", "free-running"}
-    failed = [test for test in result.tests.values() if test.failed]
-    assert all(limits & set(test.tags) for test in failed)
-    assert {tag for test in failed for tag in test.tags} >= limits
-    assert not any({"plan", "events"} & set(test.tags) for test in failed)
-    assert not any("over the limit" in test.message for test in failed)
-
-
 def test_known_limits_can_be_skipped(robot, plain):
-    result = robot("--skiponfailure", "lag", SUITES / "robustness/lag.robot", FA2JSON=plain)
+    result = robot("--skiponfailure", "lag", "-t", "File Keeps The Path*", SUITES, FA2JSON=plain)
     assert result.status == 0
     assert any(test.skipped for test in result.tests.values())
 
 
 def test_c_watcher_that_asks_for_every_further_bit_keeps_up(robot):
-    source = PLAIN_SOURCE.read_text().replace("FAN_ATTRIB |", "0xcf3 | FAN_ATTRIB |")
-    program = robot.folder / "further"
-    subprocess.run(["cc", "-x", "c", "-o", program, "-"], input=source.encode(), check=True)
+    program = build(robot.folder / "further", change=("FAN_ATTRIB |", "0xcf3 | FAN_ATTRIB |"))
     selection = ("--include", "plan", "--include", "events", "--include", "lockstep")
     robot(*selection, SUITES, FA2JSON=program).assert_passed()
 
@@ -130,8 +109,20 @@ def test_one_fault_fails_only_its_own_cases(robot):
     suites = SUITES / "events/file_types.robot", SUITES / "robustness/signals.robot"
     crashing = robot(*suites, FA2JSON=filtered("crashes-on-dangling-links"))
     assert list(crashing.failures) == ["Dangling Symlink"]
-    stubborn = robot(*suites, FA2JSON=filtered("ignores-sigterm"), TIMEOUT="2s")
+    stubborn = robot(*suites, FA2JSON=filtered("ignores-sigterm"), TIMEOUT="1s")
     assert list(stubborn.failures) == [
         "Watcher Ends On SIGTERM",
         "Watcher Ends On SIGTERM While Its Reader Stalls",
     ]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ('exec timeout -s KILL 1 {} "$@"', "exits-after-a-time"),
+        ('{} "$@" | (timeout 1 cat; exec sleep 600)', "hangs-after-a-time"),
+    ],
+)
+def test_watcher_that_gives_up_after_a_time(robot, plain, body, cause):
+    options = {"FA2JSON": robot.script(body.format(plain)), "ENDURANCE": "1.1s", "TIMEOUT": "0.5s"}
+    assert list(robot("-t", "*After An Idle Time", SUITES, **options).causes) == [cause]

@@ -37,13 +37,11 @@ def test_curve(leaks, memory_after):
 @pytest.mark.parametrize(
     ("language", "keeps"),
     [
+        *(("c", "nothing"), ("c", "event"), ("py", "nothing"), ("mjs", "nothing")),
         *(
-            (language, keeps)
-            for language in ("c", "py")
-            for keeps in ("nothing", "event", "record")
+            pytest.param(*each, marks=pytest.mark.long)
+            for each in (("c", "record"), ("py", "event"), ("py", "record"), ("mjs", "event"))
         ),
-        ("mjs", "nothing"),
-        ("mjs", "event"),
     ],
 )
 def test_relay(robot, plain, compiled, language, keeps):
@@ -60,3 +58,16 @@ def test_relay(robot, plain, compiled, language, keeps):
 def test_small_growth_is_not_taken_for_sound_when_time_runs_out():
     curve = Curve(Resource.MEMORY, [10 * MB + 32 * 200 * n for n in range(21)], 4000)
     assert growth.is_leak(curve, SHORT_PATHS, out_of_time=True) is None
+
+
+@pytest.mark.parametrize("keeps", ["nothing", pytest.param("record", marks=pytest.mark.long)])
+def test_watcher_that_prints_every_50_ms_is_judged_in_time(robot, plain, compiled, keeps):
+    slowly = (
+        "import os, time\nwhile data := os.read(0, 1 << 22): os.write(1, data); time.sleep(0.05)"
+    )
+    slowly = f"import fcntl; fcntl.fcntl(0, fcntl.F_SETPIPE_SZ, 1 << 20)\n{slowly}"
+    delay = shlex.join([sys.executable, "-c", slowly])
+    script = robot.script(f'{plain} "$@" | {compiled("relay.c")} {keeps} | {delay}')
+    result = robot("-t", "Resources Level Off Over Many Files", SUITES, FA2JSON=script)
+    [case] = result.tests.values()
+    assert case.status == ("PASS" if keeps == "nothing" else "FAIL")

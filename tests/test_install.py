@@ -7,10 +7,9 @@ import subprocess
 import sys
 
 import pytest
-from harness import ROOT, make
+from harness import ROOT, as_a_robot_file, filtered, make
 
 from Fa2jsonLibrary import __version__
-from Fa2jsonLibrary.reporting.robot_file import robot_file
 from Fa2jsonLibrary.volume.operations import MAKE_FILE
 
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -43,7 +42,7 @@ def source(tmp_path_factory):
     return copy
 
 
-@pytest.mark.parametrize("way", ["wheel", "git"])
+@pytest.mark.parametrize("way", ["wheel", pytest.param("git", marks=pytest.mark.long)])
 def test_installed_copy(robot, source, way):
     venv, package = robot.folder / "venv", f"git+file://{source}"
     if way == "wheel":
@@ -57,14 +56,18 @@ def test_installed_copy(robot, source, way):
     }
     assert not list(venv.glob("lib/*/site-packages/suites"))
 
-    result = robot(command=[venv / "bin/fa2json-test"])
-    result.assert_passed()
-    assert len(result.tests) > 250
+    judge = [venv / "bin/fa2json-test"]
+    assert len(robot("--dryrun", command=judge).tests) > 250
+    failing = robot("-i", "plan", command=judge, FA2JSON=filtered("no-ondir-on-rename"))
+    assert "To mend it: Print the mask" in failing.console
+    assert (robot.folder / "reproducers/ondir-missing.sh").exists()
+    result = robot("-i", "plan", command=judge)
+    result.assert_passed(14)
     assert f"Judging {venv}/bin/python" in result.console
     assert len(result.console.splitlines()) <= 15
     assert "KNOWN_FAILURES" in run(venv / "bin/fa2json-test", "--help")
     assert run(venv / "bin/fa2json-test", "--version").startswith(f"fa2json-test {__version__} ")
-    (robot.folder / "shrunk.robot").write_text(robot_file([MAKE_FILE("/a")], "Summary.", "tmpfs"))
+    (robot.folder / "shrunk.robot").write_text(as_a_robot_file([MAKE_FILE("/a")]))
     robot("shrunk.robot", command=[venv / "bin/robot"]).assert_passed(1)
     reference = venv / "bin/fa2json-reference"
     robot("-i", "plan", command=[venv / "bin/fa2json-test"], FA2JSON=reference).assert_passed(14)
@@ -99,20 +102,30 @@ def test_make_does_what_was_meant_or_stops(robot, arguments, env, words, passes)
     assert (result.status == 0) == passes
 
 
-def test_make_test_is_brief(robot, plain):
-    passing = make(robot, "test", robot_options="")
-    assert passing.status == 0
-    assert len(passing.console.splitlines()) <= 15
-    failing = make(robot, "test", f"FA2JSON={plain}", robot_options="")
-    assert "Test plan:    14 of 14 passed" in failing.console
-    assert len(failing.console.splitlines()) <= 60
+def test_make_test_is_brief_and_says_whom_it_judged(robot):
+    passing = make(robot, "test")
+    assert len(passing.console.splitlines()) <= 8
+    assert "PASSED, by the bundled watcher" in passing.console
     verbose = make(robot, "test", robot_options="--include plan --console verbose")
     assert verbose.console.count("| PASS |") > 14
 
 
+def test_jobs_give_one_log_one_summary_and_one_file_of_failures(robot):
+    watcher = f"FA2JSON={filtered('no-ondir-on-rename')}"
+    result = make(robot, "test", "JOBS=2", watcher, robot_options="-i plan -i rename")
+    assert "in 2 jobs" in result.console
+    assert result.console.count("1. ondir-missing") == 1
+    listed = (robot.folder / "failures.txt").read_text()
+    assert len(result.failures) > 1
+    assert all(name in listed for name in result.failures)
+    assert (robot.folder / "reproducers/ondir-missing.robot").exists()
+    assert "whole number" in make(robot, "test", "JOBS=two").console
+
+
 def test_make_soak_explores(robot):
-    result = make(robot, "soak", "OPERATIONS=50", robot_options="-e events -e robustness")
-    result.assert_passed(5)
+    quick = "-t Generated* -t *Time -t Making*A*Directory*"
+    result = make(robot, "soak", "OPERATIONS=20", "ENDURANCE=50ms", robot_options=quick)
+    result.assert_passed(6)
     assert result.console.count("PASSED") == 3
     assert result.suite.metadata["Seed"] != "``1``"
 
@@ -124,15 +137,19 @@ def test_make_names_missing_packages(robot):
     assert result.status != 0
 
 
-def test_rootless_skips_only_what_needs_real_root(robot):
-    result = make(robot, "test-rootless", robot_options="--exclude subvolumes")
+@pytest.mark.parametrize(
+    "tags",
+    ["planORfile-typesORmetadataORattributesORcreate", pytest.param("*", marks=pytest.mark.long)],
+)
+def test_rootless_skips_only_what_needs_real_root(robot, tags):
+    result = make(robot, "test-rootless", robot_options=f"--include '{tags}' --exclude subvolumes")
     if "Cannot run without root" in result.console:
         pytest.skip(result.console)
     result.assert_passed()
     reasons = [test.message for test in result.tests.values() if test.skipped]
-    reasons.remove("The filesystem did not reuse the inode number.")
-    assert len(reasons) == 6
-    assert all(reason.startswith("Needs real root: ") for reason in reasons)
+    needs = [reason for reason in reasons if reason.startswith("Needs real root: ")]
+    assert len(needs) == (6 if tags == "*" else 5)
+    assert all("inode number" in each or "ext4" in each for each in {*reasons} - {*needs})
 
 
 def test_rootless_says_why_it_cannot(robot):

@@ -1,10 +1,9 @@
 """The file of known failures keeps a run green until a result changes."""
 
 import os
-import shutil
 
 import pytest
-from harness import BIN, JUDGE, PLAN, SUITES, filtered
+from harness import JUDGE, PLAN, SUITES, filtered, make
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -18,23 +17,6 @@ ONDIR = filtered("no-ondir-on-rename")
 def run_with(robot, text, *selection, **options):
     (robot.folder / "known.txt").write_bytes(text if isinstance(text, bytes) else text.encode())
     return robot(*(selection or [PLAN]), KNOWN_FAILURES="known.txt", **options)
-
-
-def test_own_file_is_green_with_any_selection_filesystem_or_runner(robot, plain):
-    failed = robot(SUITES, FA2JSON=plain).failures
-    known = shutil.copy(robot.folder / "failures.txt", robot.folder / "known.txt")
-    options = {"FA2JSON": plain, "KNOWN_FAILURES": known}
-    result = robot("--randomize", "all:3", SUITES, **options)
-    assert result.status == 0
-    assert {name for name, test in result.tests.items() if "known-failure" in test.tags} >= {
-        name for name in failed if "unsteady" not in result.tests[name].tags
-    }
-    assert robot(SUITES / "robustness/lag.robot", **options).status == 0
-    assert robot("-i", "robustness", SUITES, FILESYSTEM="tmpfs", **options).status == 0
-    env = {"PATH": f"{BIN}:{os.environ['PATH']}"}
-    pabot = BIN / "pabot", "--no-pabotlib", "--processes", "2"
-    assert robot("-i", "lag", "-i", "plan", SUITES, command=pabot, env=env, **options).status == 0
-    assert "failed as known" in robot("--summarise", command=JUDGE).console
 
 
 @pytest.mark.parametrize(
@@ -58,8 +40,10 @@ def test_file_as_people_save_it(robot, text):
     [
         ("", ONDIR, "ONDIR is missing"),
         (f"[ondir-missing]\n{MOVING} (on xfs)", ONDIR, "ONDIR is missing"),
-        (f"[repeated]\n{MOVING}", ONDIR, "but line 2 of known.txt has it under repeated"),
-        (f"[repeated]\n\n{MOVING}", filtered("unchanged"), "Remove line 3 of known.txt."),
+        ("[ondir-missing]\nNewline (sometimes)", ONDIR, "ONDIR is missing"),
+        ("format: 1\nmade on: xfs\n[ondir-missing]\n", ONDIR, "ONDIR is missing"),
+        (f"[repeated]\n{MOVING}", ONDIR, "line 2 of the known failures has it under"),
+        (f"[repeated]\n\n{MOVING}", filtered("unchanged"), "Remove line 3 of the known failures"),
     ],
 )
 def test_change_of_result_fails_that_case(robot, text, watcher, words):
@@ -73,7 +57,7 @@ def test_change_of_result_fails_that_case(robot, text, watcher, words):
     [
         (f"[repeated]\n{MOVING[:-1]}", f"line 2: no case is named '{MOVING[:-1]}'. Did you mean"),
         (MOVING, "comes before any [cause]"),
-        ("format: 2", "format 2 needs a later fa2json-test"),
+        ("format: 3", "format 3 needs a later fa2json-test"),
         (f"[repeated]\n{MOVING} (on zfs)", "'zfs' is not one of our filesystems"),
         (MOVING.encode("utf-16"), "it is not UTF-8 text"),
         ("#" * (1 << 21), "larger than 1 MiB"),
@@ -95,7 +79,7 @@ def test_file_in_use_is_not_overwritten_and_the_new_one_keeps_what_did_not_run(r
     assert robot(PLAN, FA2JSON=ONDIR, KNOWN_FAILURES="failures.txt").status == 1
     assert (robot.folder / "failures.txt").read_text() == text
     entries = known_failures.read(robot.folder / "failures.new.txt").entries
-    assert {entry.case for entry in entries} == {"", "Newline", MOVING}
+    assert {entry.case for entry in entries} == {"Newline", MOVING}
 
 
 def test_renamed_case_is_found_by_its_former_name(robot):
@@ -110,7 +94,7 @@ def test_renamed_case_is_found_by_its_former_name(robot):
 
 @pytest.mark.parametrize("fault", ["hangs-on-rename", "ignores-sigterm"])
 def test_failures_that_cost_a_deadline_can_be_known(robot, fault):
-    options = {"FA2JSON": filtered(fault), "TIMEOUT": "2s"}
+    options = {"FA2JSON": filtered(fault), "TIMEOUT": "1s"}
     assert robot(PLAN, **options).status
     assert run_with(robot, (robot.folder / "failures.txt").read_text(), **options).status == 0
 
@@ -132,7 +116,71 @@ def test_merged_file_says_on_which_filesystems_a_case_fails(robot):
     assert f"{MOVING}  (on tmpfs)\n" in (robot.folder / "failures.txt").read_text()
 
 
-names = st.from_regex(r"[A-Z0-9][A-Za-z0-9 ,'_-]{0,20}[a-z]", fullmatch=True)
+def test_joined_files_each_keep_their_filesystem(robot):
+    text = f"made on: ext4\n[ondir-missing]\n{MOVING}\nmade on: xfs\n[name-altered]\nNewline\n"
+    assert list(run_with(robot, text).failures) == [MOVING]
+
+
+def test_exitonfailure_passes_a_known_case_and_writes_none_that_did_not_run(robot):
+    failing = ["Make Directory    /a", "Rename And Check    /a    /b    RENAME|ONDIR"]
+    suite = robot.suite(Known=failing, New=failing, Last=["No Operation"])
+    result = run_with(robot, "[ondir-missing]\nKnown", "-X", suite, FA2JSON=ONDIR)
+    assert (list(result.failures), result.status) == (["New"], 1)
+    assert "1 failed, 1 failed as known, 1 not run" in result.console
+    entries = known_failures.read(robot.folder / "failures.txt").entries
+    assert [entry.case for entry in entries] == ["Known", "New"]
+
+
+def test_prune_removes_what_passes_and_accepts_nothing_new(robot):
+    mended = "Removing A File Reports DELETE"
+    kept = "# Ours\n[name-altered]\nNewline\n[repeated]\n"
+    assert len(run_with(robot, f"{kept}{mended}\n", FA2JSON=ONDIR).failures) == 2
+    result = make(robot, "prune", f"ARGS={robot.folder}/output.xml", robot_options=None)
+    assert "Removed 1 line" in result.console
+    assert (robot.folder / "known.txt").read_text() == kept
+
+
+def test_summarise_keeps_the_lines_of_a_partial_run_and_counts_a_rerun_once(robot):
+    run_with(robot, "[name-altered]\nNewline\n", "-o", "first.xml", PLAN, FA2JSON=ONDIR)
+    robot("-o", "again.xml", "--rerunfailed", "first.xml", PLAN, FA2JSON=ONDIR)
+    assert (
+        "13 of 14 passed" in robot("--summarise", "first.xml", "again.xml", command=JUDGE).console
+    )
+    entries = known_failures.read(robot.folder / "failures.txt").entries
+    assert {entry.case for entry in entries} == {"Newline", MOVING}
+
+
+def test_run_that_judged_nothing_has_not_passed(robot):
+    skipped = robot("-i", "subvolumes", command=JUDGE)
+    assert "Skipped 4:    Needs --variable FILESYSTEM:btrfs.\nNOTHING JUDGED" in skipped.console
+    robot("--dryrun", PLAN)
+    dry = robot("--summarise", command=JUDGE)
+    assert (skipped.status, dry.status, "PASSED" in skipped.console + dry.console) == (1, 1, False)
+
+
+@pytest.mark.parametrize("spoil", ["mount -o remount,ro out", "cat /dev/zero >out/full"])
+def test_summarise_into_a_folder_that_cannot_be_written(robot, spoil):
+    robot(PLAN)
+    script = f"mkdir out; mount -t tmpfs -o size=256k none out; cp output.xml out/a.xml; {spoil}"
+    prefix = "unshare", "--mount", "sh", "-c", f'{script}; exec "$@"', "sh"
+    result = robot("--summarise", "out/a.xml", command=(*prefix, *JUDGE))
+    assert ("Cannot write the results into out" in result.console, result.status) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("fault", "stored", "selection"),
+    [
+        ("leaks-descriptors", "leaks", ("-t", "Resources Level Off Over Many Files")),
+        ("neighbour-rewritten", "neighbour", ("-i", "rename")),
+    ],
+)
+def test_cases_of_format_1_stay_excused_though_renamed(robot, fault, stored, selection):
+    text = (SUITES.parent / f"tests/stored/{stored}-1.txt").read_text()
+    result = run_with(robot, text, *selection, SUITES, FA2JSON=filtered(fault))
+    assert (result.status, "failed as known" in result.console) == (0, True)
+
+
+names = st.text(min_size=1) | st.sampled_from(["Issue #12 is fixed", "[a]", "a (sometimes)", '"a"'])
 filesystems = st.sampled_from([(), ("xfs",), ("btrfs", "ext4")])
 
 

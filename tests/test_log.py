@@ -41,10 +41,35 @@ def test_browser_shows_a_failure_and_the_scorecard(robot):
     assert "Received: RENAME        '/dir_b' -> '/dir_a/dir_b_moved'   (ONDIR is missing)" in log
     assert "fa2json Conformance" in log
     assert log.index("1. ondir-missing (1 case)") < log.index("Total Statistics")
-    assert "1. ondir-missing (1 case)" in text_of(rendered(robot.folder / "report.html"))
-    assert "The 14 operations of fa2json's test plan." in html.unescape(
-        rendered(robot.folder / "report.html")
+    assert "How to mend it. Print the mask that the kernel gave." in log
+    assert log.count("1. ondir-missing") == 1
+    report = rendered(robot.folder / "report.html")
+    assert text_of(report).index("1. ondir-missing") < text_of(report).index("Start Time")
+    assert "The 14 operations of fa2json's test plan." in html.unescape(report)
+    assert "RENAME|<wbr><mark>ONDIR</mark>" in report
+    [robot_file, script, case] = re.findall(
+        r'href="([^"]*)"', re.search("<section.*</section>", report, re.DOTALL)[0]
     )
+    assert (robot.folder / robot_file).exists()
+    assert (robot.folder / script).exists()
+    page, _, case_id = case.partition("#")
+    assert re.search(
+        f'id="{case_id}".*?class="name">Moving A Directory Reports',
+        rendered(robot.folder / page),
+        re.DOTALL,
+    )
+
+
+def test_link_to_a_case_opens_it(robot):
+    robot("--include", "plan", SUITES, FA2JSON=filtered("no-ondir-on-rename"))
+    page = robot.folder / "log.html"
+    click = """<script>addEventListener("load", () => setTimeout(() => {
+        collapseAll("s1"); document.querySelector("#summary li a").click();
+        const isOpen = () => $(location.hash + " > .children").is(":visible");
+        setTimeout(() => document.title = "Open: " + isOpen(), 1000);
+    }, 500))</script></body>"""
+    page.write_text(page.read_text().replace("</body>", click))
+    assert "<title>Open: true" in rendered(page)
 
 
 def test_top_suite_says_what_was_judged(robot, plain):
@@ -72,7 +97,9 @@ def test_each_operation_logs_its_batch_and_a_long_one_is_cut(robot, plain):
     assert re.match(r"\d+ events: the first 30 are shown, \d+ are cut", long.message)
 
 
-@pytest.mark.parametrize("level", ["TRACE", "INFO", "NONE"])
+@pytest.mark.parametrize(
+    "level", ["TRACE", *(pytest.param(n, marks=pytest.mark.long) for n in ("INFO", "NONE"))]
+)
 def test_no_name_or_output_can_corrupt_the_log_or_inject_html(robot, level):
     name = r"/*HTML* <img src\=x><script>\udcff\x01\uffff"
     suite = robot.suite(

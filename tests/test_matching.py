@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from Fa2jsonLibrary.batch import Batch
+from Fa2jsonLibrary.checks.batch import Batch
+from Fa2jsonLibrary.checks.checker import Checker
 from Fa2jsonLibrary.checks.doubt import positions_in_doubt
 from Fa2jsonLibrary.checks.exact import check_exact
-from Fa2jsonLibrary.checks.leeway import Leeway
 from Fa2jsonLibrary.checks.merging import unmerged
-from Fa2jsonLibrary.checks.tree import check_tree
+from Fa2jsonLibrary.contract.capabilities import Capability
 from Fa2jsonLibrary.contract.events import Event, Expected
 from Fa2jsonLibrary.contract.masks import CREATE, ONDIR
 from Fa2jsonLibrary.reporting.message import explain
@@ -43,7 +43,7 @@ def events(text):
 
 def verdict(expected, received, merging=True):
     wanted = [Expected(*event[:2]) for event in events(expected)]
-    return check_exact(wanted if merging else unmerged(wanted), events(received), Leeway())
+    return check_exact(wanted if merging else unmerged(wanted), events(received))
 
 
 @pytest.mark.parametrize(
@@ -93,8 +93,10 @@ def test_options():
     assert verdict("C /a; C /b; D /a", "CD /a; C /b", merging=False) is None
     assert verdict("C /d/f; Rd /d /e; A /e/f", "CA /d/f; Rd /d /e", merging=False).missing
     writers = [expecting("C /a"), expecting("C /b")]
-    assert Batch(events=events("C /b; C /a"), predicted=writers).check_predicted() is None
-    assert Batch(events=events("C /b"), predicted=writers).check_predicted().missing == {0: CREATE}
+    assert Checker().predicted(Batch(events=events("C /b; C /a"), predicted=writers)) is None
+    assert Checker().predicted(Batch(events=events("C /b"), predicted=writers)).missing == {
+        0: CREATE
+    }
 
 
 @given(
@@ -113,11 +115,9 @@ def test_whatever_a_merging_queue_gives_passes_and_a_lost_name_fails(history, ra
             queue.append(Event(0, (name,)))
         queue[unread[name]] = Event(queue[unread[name]].mask | bit, (name,))
     expected = [Expected(bit, (name,)) for bit, name in history]
-    assert check_exact(expected, queue, Leeway()) is None
+    assert check_exact(expected, queue) is None
     if history:
-        assert check_exact(
-            expected, [event for event in queue if event.paths != queue[0].paths], Leeway()
-        )
+        assert check_exact(expected, [event for event in queue if event.paths != queue[0].paths])
 
 
 def tree(text):
@@ -153,6 +153,7 @@ def tree(text):
         ("", "C /a", "/a=1:x", "no CLOSE_WRITE"),
         ("/a=1:x", "R /a /b", "/b=1:y", "'/b' has new content"),
         ("/a=1:x:644", "", "/a=1:x:600", "no ATTRIB"),
+        ("/a=1:x /b=2:x", "CWD /link", "/a=1:y /b=2:y", "'/b' has new content"),
         ("/a=1", "W /a", "/a=2", "was replaced"),
         ("", "C /a", "/a/=1", "wrong ONDIR"),
         ("", "A /a", "", "names what was not there"),
@@ -161,7 +162,7 @@ def tree(text):
     ],
 )
 def test_replay(before, received, after, problem):
-    found = check_tree(tree(before), events(received), tree(after))
+    found = Checker().tree([Batch(events=events(received))], tree(before), tree(after))
     assert problem in explain(found) if problem else found is None
 
 
@@ -201,7 +202,7 @@ def test_one_exchange_leaves_no_doubt_but_two_do():
 )
 def test_loss_line_excuses_only_what_is_in_doubt(received, passes):
     expected = expecting("C /x; Rd /a /b; Rd /b /a; C /a/1; R /a/1 /y")
-    assert (Batch(events=events(received)).check_exact(expected) is None) == passes
+    assert (Checker().exact(Batch(events=events(received)), expected) is None) == passes
 
 
 @pytest.mark.parametrize(
@@ -218,7 +219,7 @@ def test_loss_line_excuses_only_what_is_in_doubt(received, passes):
     ],
 )
 def test_patterns(expected, received, passes):
-    assert (Batch(events=events(received)).check_exact(expecting(expected)) is None) == passes
+    assert (Checker().exact(Batch(events=events(received)), expecting(expected)) is None) == passes
 
 
 def test_lines_that_are_allowed_do_not_crowd_out_the_wrong_ones():
@@ -226,3 +227,31 @@ def test_lines_that_are_allowed_do_not_crowd_out_the_wrong_ones():
     text = explain(verdict("C /a", f"C /a; D /first; {noise}; D /last; {noise}"))
     assert "'/first'   (not expected)" in text
     assert "'/last'   (not expected)" in text
+
+
+@pytest.mark.parametrize(
+    ("expected", "received", "passes"),
+    [
+        ("C /a/f; Rd /a /b; Rd /b /c", "C /b/f; Rd /a /b; Rd /b /c", True),
+        ("C /f; R /f /g", "C /g; R /f /g", True),
+        ("R /a/f /a/g; Rd /a /b", "R /a/f /b/g; Rd /a /b", True),
+        ("C /a/f; Rd /a /b; Rd /b /a", "C /b/f; Rd /a /b; Rd /b /a", True),
+        ("C /a/f; Rd /a /b; A /b/f", "CA /b/f; Rd /a /b", True),
+        ("D /a/f; D /a/g; Dd /a", "D; D; Dd /a", True),
+        ("R /a/f /g; Dd /a", "R - /g; Dd /a", True),
+        ("D /a/f; D /a/g; Dd /a", "D; Dd /a", False),
+        ("R /a/f /g; Dd /a", "R - /h; Dd /a", False),
+        ("Rd /a /b; C /b/f", "Rd /a /b; C /a/f", False),
+        ("C /a/f; Rd /a /b", "C; Rd /a /b", False),
+        ("C /a/f; Rd /a /b", "Rd /a /b; C /b/f", False),
+        ("C /a/f; Rd /a /b", "C /a/f; C /b/f; C /b/f; Rd /a /b", False),
+    ],
+)
+def test_past_paths_allow_a_later_path_but_no_stale_one_and_no_loss(expected, received, passes):
+    checker = Checker(frozenset([Capability.past_paths]))
+    assert (checker.exact(Batch(events=events(received)), expecting(expected)) is None) == passes
+
+
+def test_repeated_name_is_seen_whatever_else_is_lacking():
+    checker = Checker(frozenset([Capability.attrib]))
+    assert checker.distinct(Batch(events=events("C /a; C /b; C /b")), CREATE, 2)

@@ -22,7 +22,7 @@ def test_nothing_in_a_checkout_is_left_to_root(robot, plain):
     options = "-d", "new/er", "-x", "x/unit.xml", "-b", "debug.txt", "--splitlog", "-T"
     assert robot(*options, "suites/plan.robot", cwd=checkout, env=env).status == 0
     assert robot("-i", "backlog", "suites", FA2JSON=plain, cwd=checkout, env=env).status == 1
-    assert (checkout / "backlog-ext4-1.robot").exists()
+    assert list(checkout.glob("reproducers/*.sh"))
     assert (checkout / "failures.txt").exists()
     assert list(checkout.glob("Fa2jsonLibrary/__pycache__/*.pyc"))
     assert owned_by_root(checkout) == set()

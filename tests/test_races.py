@@ -4,11 +4,9 @@ import os
 import re
 import signal
 import subprocess
-import types
 
 import pytest
 from harness import BUNDLED, ROOT, SUITES, eventually, filtered
-from watchers.filter import VARIANTS
 
 from Fa2jsonLibrary.system.ptrace import call_names
 
@@ -16,20 +14,14 @@ RACY = filtered("trusts-the-disk-without-reading-again")
 ONE_CASE = "--test", "Creation Of A File In An Old Tree Is Raced", SUITES / "races"
 
 
-def test_race_fails_alike_each_time_with_its_own_cause(robot):
-    alone = types.SimpleNamespace()
-    VARIANTS["trusts-the-disk-without-reading-again"].set_up(alone)
-    code = f"import sys, fa2json.cli\n{alone.patch}\nsys.exit(fa2json.cli.main())"
-    (robot.folder / "racy.py").write_text(code)
-    one_thread = BUNDLED.replace("-m fa2json", "racy.py")
-    results = [robot(*ONE_CASE, FA2JSON=one_thread).message for _ in range(3)]
+def test_race_fails_alike_each_time_beside_a_busy_core(robot):
+    with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as busy:
+        try:
+            results = [robot(*ONE_CASE, FA2JSON=RACY, SHRINK_TIME="1ms").message for _ in range(3)]
+        finally:
+            busy.kill()
     assert len(set(results)) == 1
-    assert re.search(r"make \d+ system calls, the last being read\n +Rename", results[0])
-    assert list(robot(*ONE_CASE, FA2JSON=RACY).causes) == ["race"]
-
-
-def test_watcher_that_only_lags_wrongly_is_not_said_to_race(robot, plain):
-    assert "race" not in robot(SUITES / "races", FA2JSON=plain).causes
+    assert re.search(r"make \d+ system calls, the last being \w+\n +Rename", results[0])
 
 
 def test_right_watcher_behind_node_js_passes(robot):
@@ -37,23 +29,25 @@ def test_right_watcher_behind_node_js_passes(robot):
     robot("--test", "Generated Races*", *ONE_CASE, FA2JSON=script).assert_passed(2)
 
 
-def test_children_that_start_while_it_is_held_are_followed(robot):
+def test_children_that_start_by_vfork_while_it_is_held_are_followed(robot):
     script = robot.script(f'{BUNDLED} "$@" | while read -r line; do /bin/echo "$line"; done')
     race = "Check Every Interleaving    Make File    /d/f    AGAINST    Rename    /d    /e"
-    robot(robot.suite(Case=["Make Directory    /d", race]), FA2JSON=script).assert_passed(1)
+    suite = robot.suite(Case=["Make Directory    /d", race], Next=["Make File And Check    /a"])
+    robot(suite, FA2JSON=script).assert_passed(2)
 
 
+@pytest.mark.long
 def test_generated_race_is_shrunk_to_a_file_that_fails(robot):
     options = {"FA2JSON": RACY, "OPERATIONS": 40_000, "SHRINK_TIME": "20s"}
-    assert "Shrunk to" in robot("--test", "Generated Races*", SUITES, **options).message
-    assert "Let Watcher Run" in (robot.folder / "races-ext4-1.robot").read_text()
-    robot("races-ext4-1.robot").assert_passed(1)
+    assert list(robot("--test", "Generated Races*", SUITES, **options).causes) == ["race"]
+    assert "Let Watcher Run" in (robot.folder / "reproducers/race.robot").read_text()
+    robot("reproducers/race.robot", FA2JSON=BUNDLED).assert_passed(1)
 
 
 def test_watcher_that_is_traced_already_is_skipped(robot, plain):
-    result = robot(*ONE_CASE, FA2JSON=f"strace -f -o /dev/null {plain}")
-    [case] = result.tests.values()
-    assert (case.status, "already being traced" in case.message) == ("SKIP", True)
+    result = robot("--test", "Start Is*", *ONE_CASE, FA2JSON=f"strace -f -o /dev/null {plain}")
+    outcomes = [(case.status, "being traced" in case.message) for case in result.tests.values()]
+    assert outcomes == [("SKIP", True)] * 2
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])

@@ -8,22 +8,25 @@ from harness import ROOT, make
 
 MANUAL = (ROOT / "docs/other-tools.md").read_text()
 TOOLS = sorted(path.stem for path in (ROOT / "examples/known").iterdir())
-# These tools lose some races only now and then, and their leaks take long to be sure of.
-STEADY = "--exclude unsteady --exclude generated --exclude leaks"
+# Their leaks take long to be sure of.
+SELECTION = "--exclude leaks"
 
 
 @pytest.mark.parametrize(
     ("tool", "version", "cause"),
-    [("inotifywait", "3.22.6", "silent-overflow"), ("watchman", "4.9.0", "exits-at-start")],
+    [
+        ("inotifywait", "3.22.6", "silent-overflow"),
+        pytest.param("watchman", "4.9.0", "exits-at-start", marks=pytest.mark.long),
+    ],
 )
-def test_tool_fails_just_what_its_file_says(robot, tool, version, cause):
+def test_whole_run_of_a_tool_fails_just_what_its_file_says(robot, tool, version, cause):
     option = "--version" if tool == "watchman" else "--help"
     if (
         version
         not in subprocess.run([tool, option], capture_output=True, text=True, check=False).stdout
     ):
         pytest.skip(f"Its known failures are those of version {version}.")
-    result = make(robot, "judge", f"TOOL={tool}", robot_options=STEADY)
+    result = make(robot, "judge", f"TOOL={tool}", robot_options=SELECTION)
     result.assert_passed()
     assert cause in result.causes
     assert sum(test.passed for test in result.tests.values()) > 200

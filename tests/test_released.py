@@ -6,17 +6,24 @@ import subprocess
 import pytest
 from harness import ROOT, SUITES
 
-RELEASE = "fa49259"
 STORED = ROOT / "tests/stored"
 
 
-def test_suites_and_resources_of_the_first_release_pass(robot):
-    command = ["git", "-c", "safe.directory=*", "archive", RELEASE, "suites", "resources"]
+@pytest.mark.parametrize(
+    ("release", "tags", "count"),
+    [
+        ("5c4ecfe", "planORworkloadORarguments", 39),
+        pytest.param("fa49259", "*", 290, marks=pytest.mark.long),
+        pytest.param("5c4ecfe", "*", 365, marks=pytest.mark.long),
+    ],
+)
+def test_suites_and_resources_of_a_release_pass(robot, release, tags, count):
+    command = ["git", "-c", "safe.directory=*", "archive", release, "suites", "resources"]
     archive = subprocess.run(command, cwd=ROOT, capture_output=True, check=False)
     if archive.returncode:
-        pytest.skip(f"This copy lacks commit {RELEASE}.")
+        pytest.skip(f"This copy lacks commit {release}.")
     subprocess.run(["tar", "-x"], input=archive.stdout, cwd=robot.folder, check=True)
-    robot("--pythonpath", ROOT, "suites").assert_passed(290)
+    robot("--pythonpath", ROOT, "-i", tags, "suites", OPERATIONS=200).assert_passed(count)
 
 
 def test_shrunk_file_of_version_1(robot, plain):

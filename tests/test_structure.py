@@ -19,8 +19,8 @@ LIBRARY = ROOT / "Fa2jsonLibrary"
 # Each may import only those before it.
 LAYERS = (
     *("errors", "text", "system", "contract", "volume", "watcher", "checks"),
-    *("batch", "late_lines", "verdict", "settings", "state", "session"),
-    *("workload", "reporting", "runner", "keywords", "__init__", "cli", "__main__"),
+    *("model", "session", "workload", "actions", "diagnosis", "reporting", "runner", "keywords"),
+    *("__init__", "cli", "__main__"),
 )
 
 
@@ -45,6 +45,14 @@ def test_library_and_watcher_never_import_each_other():
 def test_only_the_top_layers_import_robot():
     importers = {path.parts[0] for path in imports("Fa2jsonLibrary")["robot"]}
     assert importers == {"keywords", "runner", "cli.py"}
+
+
+def test_only_the_checks_know_what_the_words_of_lacks_excuse():
+    sources = (path for path in LIBRARY.rglob("*.py") if path.parent.name != "checks")
+    words = {
+        word for path in sources for word in re.findall(r"Capability\.(\w+) in", path.read_text())
+    }
+    assert words == {"order"}  # Which decides how long to wait.
 
 
 def test_robots_private_parts_are_used_in_one_file():
@@ -114,7 +122,8 @@ def test_every_keyword_is_used_and_defined_once():
     keywords = LibraryDocumentation(f"{LIBRARY}/").keywords
     sources = [path.read_text() for path in (LIBRARY / "keywords").glob("*.py")]
     assert "".join(sources).count("@keyword") == len(keywords) == len(Fa2jsonLibrary().keywords)
-    assert {keyword.name for keyword in keywords} - {name for name, _ in Calls().calls} == set()
+    unused = {keyword.name for keyword in keywords} - {name for name, _ in Calls().calls}
+    assert unused == {"Get Events", "Get Watcher Stderr", "Threads Should Level Off"}  # For users.
 
 
 def test_suites_keep_to_their_style():

@@ -125,6 +125,17 @@ def test_jq_recipes_of_the_manual():
     assert answers == [f"{root}/b\n", f"{root}/a -> {root}/b\n{root}/b -> {root}/a\n", "rescan\n"]
 
 
+def test_lines_past_its_limit_are_dropped_and_a_loss_line_follows():
+    code = "import fa2json.output; fa2json.output._MOST_WAITING = 1000; import fa2json.__main__"
+    with mounted(files=8000), Watching(command=[sys.executable, "-c", code]) as watcher:
+        for name in range(6000):
+            os.mknod(str(name))
+        assert eventually(watcher.is_waiting)
+        *kept, last = watcher.events()
+    assert (0 < len(kept) < 6000, last) == (True, (0x4000,))
+    assert kept == [(0x100, str(name)) for name in range(len(kept))]
+
+
 def test_sigterm_ends_it_though_its_reader_has_stalled():
     with mounted(files=4000), Watching() as watcher:
         for name in range(3000):

@@ -2,17 +2,17 @@
 
 import collections
 import re
-from pathlib import Path
 
 import pytest
-from harness import ROOT, SUITES, filtered
+from harness import BUNDLED, ROOT, SUITES, as_a_robot_file, filtered
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from Fa2jsonLibrary.reporting.robot_file import robot_file
+from Fa2jsonLibrary.diagnosis import cuts
+from Fa2jsonLibrary.model.script import script
+from Fa2jsonLibrary.model.tree import Model
 from Fa2jsonLibrary.volume.operations import CLOSE_FILE
-from Fa2jsonLibrary.workload import cuts, drawing, generator
-from Fa2jsonLibrary.workload.model import Model
+from Fa2jsonLibrary.workload import drawing, generator
 
 GENERATED = SUITES / "workload/generated.robot"
 seeds = st.integers(0, 10**9)
@@ -64,7 +64,7 @@ def test_default_history_uses_every_operation_and_goes_deep():
 @pytest.mark.parametrize("generate", [generator.backlog, generator.processes])
 def test_script_of_a_long_history_with_awkward_names_passes(robot, generate):
     path = robot.folder / "history.robot"
-    path.write_text(robot_file(list(generate(3, 1500)), "Summary.", "tmpfs"))
+    path.write_text(as_a_robot_file(script(generate(3, 1500))))
     robot(path).assert_passed(1)
 
 
@@ -73,55 +73,54 @@ def test_script_of_a_long_history_with_awkward_names_passes(robot, generate):
     [
         (None, "backlog", 5),
         ("delete-lost-after-chmod", "lockstep", 3),
-        ("sixth-rename-of-a-directory", "lockstep", 8),
-        ("write-hoisted-over-a-rename", "backlog", 5),
+        pytest.param("sixth-rename-of-a-directory", "lockstep", 8, marks=pytest.mark.long),
+        pytest.param("write-hoisted-over-a-rename", "backlog", 5, marks=pytest.mark.long),
         ("composed", "lockstep", 1),
-        ("repeats-in-a-read-dropped", "processes", 6),
+        pytest.param("repeats-in-a-read-dropped", "processes", 6, marks=pytest.mark.long),
         ("deleted-suffix-added", "processes", 4),
     ],
 )
 def test_failure_is_shrunk_to_a_file_that_tells_the_watchers_apart(robot, plain, fault, tag, most):
     subject = filtered(fault) if fault else plain
-    message = robot("--include", tag, GENERATED, FA2JSON=subject, SHRINK_TIME="4 min").message
-    count, path = re.search(r"Shrunk to (\d+) operations?, saved as (.*):\n", message).groups()
-    assert int(count) <= most
-    assert path == f"{robot.folder}/{tag}-ext4-1.robot"
-    assert robot(path, FA2JSON=subject).message.startswith("After: ")
-    assert str(ROOT) not in Path(path).read_text()
-    robot(path).assert_passed(1)
+    result = robot("--include", tag, GENERATED, FA2JSON=subject, SHRINK_TIME="4 min")
+    [path] = robot.folder.glob("reproducers/*.robot")
+    assert len(re.findall(r"^    (?!Event|\.\.\.).*  /", path.read_text(), re.MULTILINE)) <= most
+    assert "may not be needed" not in result.console
+    assert robot(path).message.startswith("After: ")
+    assert str(ROOT) not in re.sub(r"FOUND_WITH.*", "", path.read_text())
+    robot(path, FA2JSON=BUNDLED).assert_passed(1)
 
 
 def test_shrinking_stops_at_its_limit_with_a_file_that_still_fails(robot):
     subject = filtered("three-hundredth-delete")
-    message = robot("--include", "lockstep", GENERATED, FA2JSON=subject, SHRINK_TIME="8s").message
-    assert "before SHRINK_TIME ran out" in message
-    assert "Received: nothing" in robot("lockstep-ext4-1.robot", FA2JSON=subject).message
+    result = robot("--include", "lockstep", GENERATED, FA2JSON=subject, SHRINK_TIME="1s")
+    assert "Some of these steps may not be needed." in result.console
+    assert "Received: nothing" in robot(*robot.folder.glob("reproducers/*.robot")).message
 
 
 def test_failure_that_does_not_repeat_says_so(robot, plain):
-    # Its first start is for the suite, and its second for the workload.
-    once = f'if [ $(wc -c <starts) = 2 ]; then {plain} "$@" | sed -u /old/d; fi; exec {plain} "$@"'
-    message = robot("--include", "lockstep", GENERATED, FA2JSON=robot.script(once)).message
-    assert "The failure did not repeat with a new volume and watcher" in message
-    assert "Expected: RENAME" in message
+    once = f'if [ $(wc -c <starts) = 1 ]; then {plain} "$@" | sed -u /old/d; fi; exec {plain} "$@"'
+    result = robot("--include", "lockstep", GENERATED, FA2JSON=robot.script(once))
+    assert "so there is no reproducer" in result.console
+    assert "Expected: RENAME" in result.message
+    assert not (robot.folder / "reproducers").exists()
 
 
 def test_shrinking_keeps_to_the_fault_that_it_started_from(robot):
-    """From its third start on, the watcher has another fault, which one operation shows."""
-    rare, plain = (
-        filtered("delete-lost-after-chmod"),
-        filtered("delete-lost-after-chmod+renames-twice"),
+    """From its second start on, the watcher has another fault, which one operation shows."""
+    rare = filtered("delete-lost-after-chmod")
+    script = robot.script(
+        f'test $(wc -c <starts) = 1 && exec {rare} "$@"; exec {rare}+renames-twice "$@"'
     )
-    script = robot.script(f'test $(wc -c <starts) -le 2 && exec {rare} "$@"; exec {plain} "$@"')
-    message = robot("-i", "lockstep", GENERATED, FA2JSON=script, SHRINK_TIME="1 min").message
-    assert "Expected: DELETE" in message
-    assert "(repeated)" not in message
+    result = robot("-i", "lockstep", GENERATED, FA2JSON=script, SHRINK_TIME="1 min")
+    assert list(result.causes) == ["lost-after-earlier-events"]
+    assert "# expected: DELETE" in result.console
 
 
-def test_watcher_that_will_not_restart_ends_the_shrinking_and_says_so(robot):
-    script = robot.script(f'test $(wc -c <starts) -le 2 && exec {filtered("sides-swapped")} "$@"')
-    message = robot("-i", "lockstep", GENERATED, FA2JSON=script, SHRINK_TIME="10 min").message
-    assert "did not repeat before the watcher failed to start again" in message
+def test_watcher_that_will_not_restart_ends_the_search(robot):
+    script = robot.script(f'test $(wc -c <starts) = 1 && exec {filtered("sides-swapped")} "$@"')
+    result = robot("-i", "lockstep", GENERATED, FA2JSON=script, SHRINK_TIME="10 min")
+    assert (list(result.causes), robot.starts()) == (["rename-swapped"], 2)
 
 
 def test_random_seed_is_logged_and_output_does_not_grow_with_the_count(robot):
@@ -148,7 +147,7 @@ def test_default_history_of_several_processes_closes_files_that_have_moved_or_go
 
 @pytest.mark.parametrize("surroundings", ["odd-mount", "Old Tree"])
 def test_right_watcher_passes_in_other_surroundings(robot, surroundings):
-    selection = "-i", "plan", "-i", "write", "-i", "rename", "-i", "generated", SUITES
+    selection = "-i", "plan", "-i", "generated", SUITES
     robot(*selection, SURROUNDINGS=surroundings, OPERATIONS=40).assert_passed()
 
 

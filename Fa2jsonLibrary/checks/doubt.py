@@ -21,7 +21,7 @@ def may_arise(events: Sequence[Event], steps: Sequence[Step], *, old_tree: bool)
     """Return whether a watcher that printed these events can have had cause for doubt."""
     moves = [
         paths
-        for operation, ends, _, _ in steps
+        for operation, ends, *_ in steps
         if operation.effect in MOVES
         for paths in ([ends, ends[::-1]] if operation.effect is Effect.EXCHANGES else [ends])
     ]

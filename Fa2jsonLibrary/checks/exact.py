@@ -1,14 +1,12 @@
 """Hold the events received against the whole list of those expected."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Sequence
 
 from ..contract.events import Event, Expected, Target, target_of
 from ..contract.masks import CONTRACT_BITS, bits_of
 from ..contract.problems import Mismatch
-from .leeway import Leeway
-from .merging import Fact, facts_of
+from .merging import Comparison, Fact, facts_of
 
 # By bit and target: the first of the joined lines that has it.
 _FirstLines = dict[tuple[int, Target], int]
@@ -17,9 +15,7 @@ _FirstLines = dict[tuple[int, Target], int]
 def check_exact(
     expected: Sequence[Expected],
     events: Sequence[Event],
-    leeway: Leeway,
-    *,
-    any_order: bool = False,
+    normalise: Callable[[list[Fact], list[Event]], Comparison] = lambda *both: both,
     in_doubt: Collection[int] = (),
 ) -> Mismatch | None:
     """Return what is wrong, or None if a right watcher could have printed these events.
@@ -30,7 +26,7 @@ def check_exact(
         return None
     facts = _excused(facts_of(expected), in_doubt)
     placed = _without_halves(events, [expected[at] for at in in_doubt])
-    facts, placed = leeway.relax(facts, placed)
+    facts, placed = normalise(facts, placed)
     lines = joined(placed)
     first: _FirstLines = {}
     for index, line in enumerate(lines):
@@ -38,15 +34,13 @@ def check_exact(
             first.setdefault((bit, target_of(line)), index)
 
     missing: dict[int, int] = {}
-    for position, bit, target, earlier, optional, _ in facts:
+    for position, bit, target, earlier, optional, *_ in facts:
         if not optional and not any((bit, other) in first for other in (target, *earlier)):
             missing[position] = missing.get(position, 0) | bit
     invented, repeated = _surplus(facts, placed)
-    if leeway.is_unordered:
-        return _without_late_lines(Mismatch(expected, events, missing, invented), leeway)
     if missing or invented or repeated:
         return Mismatch(expected, events, missing, invented, repeated)
-    misplaced = None if any_order else _first_misplaced(facts, lines, first)
+    misplaced = _first_misplaced(facts, lines, first)
     return None if misplaced is None else Mismatch(expected, events, misplaced=misplaced)
 
 
@@ -65,19 +59,6 @@ def joined(events: Sequence[Event]) -> list[Event]:
     return [line for line in lines if line.mask & CONTRACT_BITS]
 
 
-def _without_late_lines(mismatch: Mismatch, leeway: Leeway) -> Mismatch | None:
-    """A further line counts only where it cannot be a late one, or to explain a missing one."""
-    earlier = {"/", *leeway.changes.paths_before}
-    invented = {
-        at: bits
-        for at, bits in mismatch.invented.items()
-        if not earlier.issuperset(mismatch.events[at].paths)
-    }
-    none_is_late = leeway.changes.is_untouched and not mismatch.expected
-    wrong = mismatch.missing or (invented and none_is_late)
-    return replace(mismatch, invented=invented) if wrong else None
-
-
 def _excused(facts: list[Fact], in_doubt: Collection[int]) -> list[Fact]:
     """Make optional what is in doubt, and whatever may have merged into that."""
     unplaced: set[Target] = set()
@@ -89,7 +70,7 @@ def _excused(facts: list[Fact], in_doubt: Collection[int]) -> list[Fact]:
     return facts
 
 
-def _without_halves(events: Sequence[Event], in_doubt: Sequence[Expected]) -> Sequence[Event]:
+def _without_halves(events: Sequence[Event], in_doubt: Sequence[Expected]) -> list[Event]:
     """Take the paths from each rename that gives only the side that is not in doubt."""
     renames = [event.paths for event in in_doubt if len(event.paths) > 1]
     halves = {half for old, new in renames for half in ((old, ""), ("", new))}
@@ -122,14 +103,14 @@ def _first_misplaced(facts: list[Fact], lines: list[Event], first: _FirstLines) 
     """
     targets = [target_of(line) for line in lines]
     reached = {-1}
-    for position, bit, target, earlier, optional, hidden in facts:
+    for position, bit, target, earlier, optional, hidden, aliases in facts:
         merged_by = min((first.get((bit, other), len(lines)) for other in earlier), default=None)
         following = set()
         for at in reached:
             if optional or (merged_by is not None and merged_by <= at):
                 following.add(at)
             for index in (at, at + 1):
-                is_of_it = 0 <= index < len(lines) and targets[index] == target
+                is_of_it = 0 <= index < len(lines) and targets[index] in (target, *aliases)
                 if is_of_it and (hidden or lines[index].mask & bit):
                     following.add(index)
         if not following:

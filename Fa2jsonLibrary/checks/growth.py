@@ -1,4 +1,10 @@
-"""Tell a leak from a heap or a cache that is settling, by the whole curve."""
+"""Tell a leak from a heap or a cache that is settling, by the whole curve.
+
+A curve passes once its second half raises the peak by at most `no_growth` a cycle. After
+`cycles_to_fail` cycles, or when time is up, it also passes if its growth is small and has slowed
+to half the pace of the whole. Otherwise it fails, but memory only once it has grown by
+`most_settling` or for `longest_settling` cycles, since a heap that fragments looks the same so far.
+"""
 
 import itertools
 from statistics import median
@@ -35,6 +41,8 @@ MEMORY_WITH_LONG_PATHS = MEMORY._replace(no_growth=400, cycles_if_flat=800)
 
 def is_leak(curve: Curve, scale: Scale, *, out_of_time: bool = False) -> bool | None:
     """Return the verdict, or None if it takes more cycles."""
+    if len(curve.readings) <= _SEGMENTS:
+        return None
     if _has_levelled_off(curve, scale):
         return False
     if curve.cycles < (scale.cycles_to_pass if out_of_time else scale.cycles_to_fail):

@@ -5,10 +5,10 @@ It then shows at that event's position and under that event's path, or not at al
 bit. A directory's own events have the directory itself and the name ".".
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..contract.events import Expected, Paths, Target, is_below, may_start_exchange, moved
+from ..contract.events import Event, Expected, Paths, Target, is_below, may_start_exchange, moved
 from ..contract.masks import ATTRIB, CLOSE_NOWRITE, DELETE, ONDIR, OPEN, RENAME, FurtherBit, bits_of
 
 # By merge key, spelt with the paths of the moment: the events that are queued, each as its
@@ -30,6 +30,20 @@ class Fact(NamedTuple):
     earlier: frozenset[Target]
     optional: bool
     hidden: bool = False  # The watcher may have had the event, and shown only what merged into it.
+    aliases: frozenset[Target] = frozenset()  # What else a line of its own may be about.
+
+    @property
+    def targets(self) -> tuple[Target, ...]:
+        """All that a line with its bit may be about."""
+        return self.target, *self.earlier
+
+    def with_targets(self, change: Callable[[Target], Target]) -> "Fact":
+        """Return it with each of those changed."""
+        earlier, aliases = (frozenset(map(change, each)) for each in (self.earlier, self.aliases))
+        return self._replace(target=change(self.target), earlier=earlier, aliases=aliases)
+
+
+Comparison = tuple[list[Fact], list[Event]]
 
 
 def unmerged(expected: Sequence[Expected]) -> list[Expected]:
@@ -50,9 +64,9 @@ def facts_of(expected: Sequence[Expected]) -> list[Fact]:
     for position, event in enumerate(expected):
         ondir, process = event.mask & ONDIR, event.process
         for bit, paths, optional in _bits(event):
-            target = key = ondir, paths
+            target = key = Target(ondir, paths)
             if ondir and bit in (ATTRIB, OPEN, CLOSE_NOWRITE, _MOVE_SELF):
-                key = ondir, (f"{paths[0]}/.",)
+                key = Target(ondir, (f"{paths[0]}/.",))
             waiting, joinable = queued.get(key, nothing), None if (bit, target) in seen else target
             earlier = frozenset(each for by, each in waiting if by == process or each == joinable)
             queued[key] = waiting | {(process, target)}
@@ -85,13 +99,13 @@ def _follow_rename(queued: _Queue, paths: Paths, *, exchange: bool) -> None:
         queued.update(taken)
     else:
         # The ATTRIB of a replaced directory is still to come, and may merge into its own events.
-        own, replaced = (ONDIR, (f"{new}/.",)), _take_below(queued, new)
+        own, replaced = Target(ONDIR, (f"{new}/.",)), _take_below(queued, new)
         queued |= {own: replaced[own]} if own in replaced else {}
     for (ondir, keys), targets in taken.items():
-        renamed = tuple(moved(key, old, new) for key in keys)
-        queued[ondir, renamed] = queued.get((ondir, renamed), targets) | targets
+        renamed = Target(ondir, tuple(moved(key, old, new) for key in keys))
+        queued[renamed] = queued.get(renamed, targets) | targets
 
 
 def _take_below(queued: _Queue, directory: str) -> _Queue:
-    below = [key for key in queued if any(is_below(path, directory) for path in key[1])]
+    below = [key for key in queued if any(is_below(path, directory) for path in key.paths)]
     return {key: queued.pop(key) for key in below}

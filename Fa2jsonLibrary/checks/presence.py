@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..contract.events import Event, Expected, Paths
-from ..contract.masks import CONTRACT_BITS
+from ..contract.masks import CONTRACT_BITS, ONDIR
 from ..contract.problems import Mismatch, NotDistinct, Unwanted
 from .patterns import is_about
 
@@ -32,6 +32,13 @@ def check_absence(unwanted: Expected, events: Sequence[Event]) -> Unwanted | Non
 
 def check_distinct(mask: int, count: int, events: Sequence[Event]) -> NotDistinct | None:
     """Find exactly that many events of the mask, each with a name of its own on the volume."""
-    names = [event.paths for event in events if reported_bits(Expected(mask, ()), event)]
-    distinct = {paths for paths in names if all(path.startswith("/") for path in paths)}
-    return None if len(names) == len(distinct) == count else NotDistinct(int(mask), count, events)
+    lines = sum(bool(reported_bits(Expected(mask, ()), event)) for event in events)
+    is_right = lines == count_distinct(mask, events) == count
+    return None if is_right else NotDistinct(int(mask), count, events)
+
+
+def count_distinct(mask: int, events: Sequence[Event]) -> int:
+    """Count the names on the volume that are reported with a bit of the mask, and its ONDIR."""
+    wanted = Expected(mask, ())
+    names = {e.paths for e in events if e.mask & mask & ~ONDIR and is_about(e, wanted)}
+    return sum(all(path.startswith("/") for path in paths) for paths in names)

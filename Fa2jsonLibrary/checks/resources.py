@@ -24,7 +24,7 @@ _GAUGES: dict[Resource, Callable[[int], int]] = {
 
 def check_idle(watcher: Watcher) -> Busy | Chatter | None:
     """Before the deadline, a whole window must pass with no output and little CPU."""
-    deadline = time.monotonic() + watcher.timeout
+    deadline = watcher.deadline()
     while True:
         family, events = watcher.family(), watcher.output.events
         lines, cpu, start = len(events), processes.cpu_seconds_of(family), time.monotonic()
@@ -33,7 +33,7 @@ def check_idle(watcher: Watcher) -> Busy | Chatter | None:
         share = (processes.cpu_seconds_of(family) - cpu) / (time.monotonic() - start)
         if share <= _MOST_IDLE_CPU and len(events) == lines:
             return None
-        if time.monotonic() > deadline:
+        if deadline.has_passed():
             return Chatter(events[lines:]) if len(events) > lines else Busy(share, _MOST_IDLE_CPU)
 
 
@@ -46,38 +46,41 @@ def check_deleted_files(watcher: Watcher) -> HoldsDeleted | None:
         gone = (path for path in paths if is_below(path, mountpoint) and path.endswith(_DELETED))
         return sorted(path[len(mountpoint) : -len(_DELETED)] for path in gone)
 
-    deadline = time.monotonic() + watcher.timeout
-    while (paths := held()) and time.monotonic() < deadline:
+    deadline = watcher.deadline()
+    while (paths := held()) and not deadline.has_passed():
         watcher.wait_until(lambda: False, _RECHECK)
     return HoldsDeleted(paths) if paths else None
 
 
 def check_growth(
-    watcher: Watcher, scales: Sequence[Scale], churn: Callable[[int], None]
+    watcher: Watcher,
+    scales: Sequence[Scale],
+    churn: Callable[[int], None],
+    cycles_a_reading: int = CYCLES_A_READING,
 ) -> Leak | list[Curve]:
     """Have ``churn`` do cycles until each curve can be judged. Return them if all are sound."""
-    deadline = time.monotonic() + watcher.timeout * _DEADLINES_TO_LEVEL_OFF
+    started, seconds = time.monotonic(), watcher.timeout * _DEADLINES_TO_LEVEL_OFF
     undecided: dict[Scale, list[int]] = {scale: [] for scale in scales}
     sound = []
     while True:
-        family, out_of_time = watcher.family(), time.monotonic() > deadline
+        family, spent = watcher.family(), time.monotonic() - started
         for scale, readings in list(undecided.items()):
             readings.append(sum(map(_GAUGES[scale.resource], family)))
-            curve = Curve(scale.resource, readings, (len(readings) - 1) * CYCLES_A_READING)
+            curve = Curve(scale.resource, readings, (len(readings) - 1) * cycles_a_reading)
             if scale.resource is Resource.DESCRIPTORS and any(
                 map(processes.out_of_descriptors, family)
             ):
                 return Leak(curve, at_limit=True)
-            if leaks := is_leak(curve, scale, out_of_time=out_of_time):
+            if leaks := is_leak(curve, scale, out_of_time=spent > seconds):
                 return Leak(curve)
             if leaks is not None:
                 sound.append(curve)
                 del undecided[scale]
-            elif out_of_time and curve.cycles >= scale.cycles_to_pass:
+            elif spent > 2 * seconds and curve.cycles >= scale.cycles_to_fail:
                 raise UnsupportedError(
                     f"It still grows a little after {curve.cycles:,} cycles, and is too slow to "
                     "tell a leak from a heap that settles. Raise --variable TIMEOUT."
                 )
         if not undecided:
             return sound
-        churn(CYCLES_A_READING)
+        churn(cycles_a_reading)

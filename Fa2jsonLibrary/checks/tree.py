@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ..contract.capabilities import Capability, Lacks
 from ..contract.events import Event, Expected, may_start_exchange
 from ..contract.masks import (
     ATTRIB,
@@ -18,7 +17,6 @@ from ..contract.masks import (
     CONTRACT_BITS,
     CREATE,
     DELETE,
-    MODIFY,
     ONDIR,
     RENAME,
 )
@@ -30,7 +28,6 @@ from .exact import joined
 _UNNAMED_FILE = re.compile(r"#\d+")  # What the kernel calls a file opened with O_TMPFILE.
 # The kind of event that each gap is about.
 _BITS = {Gap.GONE: DELETE, Gap.FILLED: CLOSE_WRITE, Gap.REWRITTEN: CLOSE_WRITE, Gap.CHANGED: ATTRIB}
-_EXCUSES = {Gap.CHANGED: Capability.attrib, Gap.WRONG_ONDIR: Capability.ondir}
 
 
 @dataclass
@@ -64,26 +61,17 @@ def check_named(unnamed: dict[str, Outcome], events: Sequence[Event]) -> Unexpla
     return Unexplained(findings, events) if findings else None
 
 
-def check_tree(
-    before: Snapshot, events: Sequence[Event], after: Snapshot, lacks: Lacks = frozenset()
-) -> Unexplained | None:
-    """Find each event that cannot have happened, and each change that has no event."""
-    as_a_write = MODIFY if Capability.close_write in lacks else 0
-    runs = joined(
-        [e._replace(mask=e.mask | CLOSE_WRITE) if e.mask & as_a_write else e for e in events]
-    )
-    replay = _Replay(before)
-    findings = [
-        Finding(Gap.IMPOSSIBLE, Expected(event.mask, event.paths))
-        for at, event in enumerate(runs)
-        if not replay.apply(event, inverse_follows=may_start_exchange(runs, at))
-    ]
+def findings(before: Snapshot, events: Sequence[Event], after: Snapshot) -> Iterator[Finding]:
+    """Yield each event that cannot have happened, and each change that has no event."""
+    runs, replay = joined(events), _Replay(before)
+    for at, event in enumerate(runs):
+        if not replay.apply(event, inverse_follows=may_start_exchange(runs, at)):
+            yield Finding(Gap.IMPOSSIBLE, Expected(event.mask, event.paths))
     for path, gap in replay.differences(after):
         entry = after.get(path) or before.get(path)
-        mask = _BITS.get(gap, CREATE) | (entry.ondir if entry else 0)
-        is_excused = _EXCUSES.get(gap) in lacks and (gap is Gap.CHANGED or mask & ONDIR)
-        findings += [] if is_excused else [Finding(gap, Expected(mask, (path,)))]
-    return Unexplained(findings, events) if findings else None
+        yield Finding(
+            gap, Expected(_BITS.get(gap, CREATE) | (entry.ondir if entry else 0), (path,))
+        )
 
 
 class _Replay:
@@ -91,7 +79,9 @@ class _Replay:
         self._before = before
         self._root = _Name(present=True)
         self._exchanging = False
-        self._unlinked_bits = 0  # Of names that are gone. Any file may have been a link to one.
+        # The bits of each name that is gone, which may have been a link to any one file.
+        self._unlinked: dict[object, int] = {}
+        self._owners: dict[tuple[object, int], tuple[int, int]] = {}
         for path in before:
             if name := self._find(path):
                 name.present = name.original = True
@@ -106,7 +96,7 @@ class _Replay:
         if mask & CONTRACT_BITS == CLOSE_WRITE and _UNNAMED_FILE.fullmatch(
             posixpath.basename(paths[0])
         ):
-            self._unlinked_bits |= 0 if name.present or name.came else CLOSE_WRITE
+            self._unlinked[paths] = 0 if name.present or name.came else CLOSE_WRITE
         elif not (name.present or name.came or mask & CREATE or (name.went and not mask & RENAME)):
             return False
         if mask & RENAME:
@@ -119,7 +109,7 @@ class _Replay:
         if mask & DELETE:
             name.present, name.went = False, True
         if name.went and not ondir:
-            self._unlinked_bits |= name.bits
+            self._unlinked[id(name)] = name.bits
         return True
 
     def differences(self, after: Snapshot) -> Iterator[tuple[str, Gap]]:
@@ -146,22 +136,29 @@ class _Replay:
                 yield path, gap
 
     def _change(self, name: _Name, was: Entry | None, now: Entry, bits: int) -> Gap | None:
-        bits |= 0 if now.ondir else self._unlinked_bits
         unwritten = not bits & CLOSE_WRITE and now.digest != (was.digest if was else b"")
-        if name.bits & CREATE:
-            if unwritten and now.digest:
-                return Gap.FILLED
-        elif was is None:
+        if name.bits & CREATE:  # One temporary name may serve for many new files.
+            is_linked = any(each & CLOSE_WRITE for each in self._unlinked.values())
+            return Gap.FILLED if unwritten and now.digest and not is_linked else None
+        if was is None:
             return Gap.REPLACED
-        elif unwritten:
+        if unwritten and not self._through_a_link(now, CLOSE_WRITE):
             return Gap.REWRITTEN
-        elif now.attributes != was.attributes and not bits & ATTRIB:
-            return Gap.CHANGED
-        return None
+        is_changed = now.attributes != was.attributes and not bits & ATTRIB
+        return Gap.CHANGED if is_changed and not self._through_a_link(now, ATTRIB) else None
+
+    def _through_a_link(self, file: Entry, bit: int) -> bool:
+        """Put a change of an old file down to a name that is gone, if one is left for it."""
+        owners = (
+            self._owners.setdefault((key, bit), file.inode)
+            for key, bits in self._unlinked.items()
+            if bits & bit and not file.ondir
+        )
+        return file.inode in owners
 
     def _rename(self, old: _Name, new: _Name, ondir: int, *, inverse_follows: bool) -> None:
         if new.present and not ondir:
-            self._unlinked_bits |= new.bits
+            self._unlinked[object()] = new.bits
         new.bits |= old.bits
         new.kinds.add(ondir)
         old.went = new.came = True

@@ -13,6 +13,7 @@ class Capability(enum.Enum):
     ondir = "ondir"
     rename = "rename"
     order = "order"
+    past_paths = "past-paths"
 
 
 Lacks = frozenset[Capability]

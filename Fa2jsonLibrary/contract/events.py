@@ -1,6 +1,7 @@
 """Events that were received, and events that are expected."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,8 +16,13 @@ ANY_PATH = f"{GLOB}**"
 
 # Virtual paths: none, a name, or old and new. One side of a rename can be missing: "".
 Paths = tuple[str, ...]
-# What an event is about: its ONDIR bit and its paths.
-Target = tuple[int, Paths]
+
+
+class Target(NamedTuple):
+    """What an event is about."""
+
+    ondir: int
+    paths: Paths
 
 
 class Event(NamedTuple):
@@ -41,7 +47,7 @@ AnyEvent = Event | Expected
 
 def target_of(event: AnyEvent) -> Target:
     """Return what the event is about."""
-    return event.mask & ONDIR, event.paths
+    return Target(event.mask & ONDIR, event.paths)
 
 
 def admits_loss(events: Sequence[Event]) -> bool:
@@ -60,6 +66,11 @@ def may_start_exchange(events: Sequence[AnyEvent], position: int) -> bool:
 def clean_path(virtual: str) -> str:
     """Return a virtual path as a watcher would spell it."""
     return posixpath.normpath("/" + virtual.lstrip("/"))
+
+
+def is_utf8(text: str) -> bool:
+    """Return whether a name's bytes are UTF-8. The spelling of any other is free."""
+    return text.isascii() or not re.search("[\udc80-\udcff]", text)
 
 
 def is_below(path: str, directory: str) -> bool:

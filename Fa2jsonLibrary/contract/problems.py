@@ -208,6 +208,31 @@ class Chatter(Problem):
     events: Sequence[Event]
 
 
+class Defect(enum.Enum):
+    """What a sanitizer or valgrind can find."""
+
+    MEMORY_ERROR = enum.auto()
+    UNDEFINED_BEHAVIOUR = enum.auto()
+    DATA_RACE = enum.auto()
+    LEAKS_AT_EXIT = enum.auto()
+
+
+@dataclass(frozen=True)
+class Report(Problem):
+    """A sanitizer or valgrind has reported a defect on stderr."""
+
+    defect: Defect
+    headline: str
+    frames: Sequence[str]  # The top of the first stack.
+
+
+@dataclass(frozen=True)
+class Meddled(Problem):
+    """It has made, changed or removed these entries itself."""
+
+    paths: Sequence[str]
+
+
 class Resource(enum.Enum):
     """What can leak."""
 

@@ -1,1 +1,1 @@
-"""The keywords, one topic a file. Only this layer imports Robot Framework."""
+"""The keywords, one topic a file. Each makes a step of its arguments, and has it taken."""

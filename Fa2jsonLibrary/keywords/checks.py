@@ -11,7 +11,7 @@ from ..contract.events import ANY_PATH, GLOB, Event, Expected, expectation
 from ..contract.lines import path_fields
 from ..contract.masks import RENAME, FurtherBit, Mask, mask_names, parse_bits
 from ..errors import SetupError
-from ..workload import waits
+from ..volume import operations
 from .context import Context
 
 
@@ -53,7 +53,7 @@ class CheckKeywords:
     """Checks of presence, of absence, and of the whole batch."""
 
     def __init__(self, context: Context) -> None:
-        self._context = context
+        self._context, self._take = context, context.take
 
     @keyword
     def event_should_be_reported(
@@ -71,7 +71,7 @@ class CheckKeywords:
         | Event Should Be Reported    RENAME    new=glob:/fin*
         """
         expected = _event(mask, paths, name, old, new)
-        self._context.verify(lambda batch: batch.check_presence(expected))
+        self._take(operations.PRESENT().expecting(expected))
 
     @keyword
     def event_should_not_be_reported(
@@ -88,7 +88,7 @@ class CheckKeywords:
         """
         anywhere = not (paths or name or old or new)
         unwanted = Expected(mask, ()) if anywhere else _event(mask, paths, name, old, new)
-        self._context.verify(lambda batch: batch.check_absence(unwanted))
+        self._take(operations.ABSENT().expecting(unwanted))
 
     @keyword
     def events_should_be(self, *events: MaskOrPath, merging: bool = True) -> None:
@@ -123,8 +123,7 @@ class CheckKeywords:
             expectation(word.mask, tuple(paths), optional=word.optional, process=word.process)
             for word, paths in groups
         ]
-        expected = expected if merging else unmerged(expected)
-        self._context.verify(lambda batch: batch.check_exact(expected))
+        self._take(operations.EXACTLY().expecting(*(expected if merging else unmerged(expected))))
 
     @keyword
     def no_events_should_be_reported(self) -> None:
@@ -133,7 +132,7 @@ class CheckKeywords:
         | Run Tool    ls    /
         | No Events Should Be Reported
         """
-        self._context.verify(lambda batch: batch.check_exact([]))
+        self._take(operations.EXACTLY())
 
     @keyword
     def events_should_have_distinct_names(self, mask: Mask, count: int) -> None:
@@ -144,7 +143,7 @@ class CheckKeywords:
         | Run Tool    mkdir    /\udcff    /\udcfe
         | Events Should Have Distinct Names    CREATE|ONDIR    2
         """
-        self._context.verify(lambda batch: batch.check_distinct(mask, count))
+        self._take(operations.DISTINCT().expecting(Expected(mask, ())).with_values(count))
 
     @keyword
     def wait_for_event(
@@ -160,7 +159,7 @@ class CheckKeywords:
         | Wait For Event    CREATE|ONDIR    /a
         | End Batch
         """
-        waits.wait_for(self._context.session, _event(mask, paths, name, old, new))
+        self._take(operations.WAIT().expecting(_event(mask, paths, name, old, new)))
 
     @keyword
     def get_events(self) -> list[ReportedEvent]:
@@ -174,7 +173,7 @@ class CheckKeywords:
         | Should Be Equal    ${events[0].name}    /a
         | Should Be True     ${events[0].fields}[mask] & 0x100
         """
-        return [_reported(event) for event in self._context.batch.events]
+        return [_reported(event) for event in self._context.session.finished_batch().events]
 
 
 def _event(mask: Mask, paths: tuple[str, ...], name: str, old: str, new: str) -> Expected:

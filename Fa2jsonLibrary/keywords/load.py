@@ -1,16 +1,17 @@
 """Keywords that put the watcher under load."""
 
+from datetime import timedelta
+from typing import cast
+
 from robot.api import logger
 from robotlibcore import keyword
 
-from ..batch import Batch
-from ..checks import growth, resources
-from ..contract.problems import Curve, Leak
-from ..errors import SetupError
+from ..contract.problems import Curve
 from ..reporting.message import describe_curve
 from ..volume import operations
-from ..workload import bulk, traffic, visits
-from ..workload.churn import Churn, Churner
+from ..volume.steps import Step
+from ..workload.bulk import Change
+from ..workload.churn import Churn
 from .context import Context
 
 
@@ -18,7 +19,7 @@ class LoadKeywords:
     """Bursts, overflow, and the use of resources."""
 
     def __init__(self, context: Context) -> None:
-        self._context = context
+        self._context, self._take = context, context.take
 
     @keyword
     def make_many_files(self, directory: str, count: int, name_length: int = 0) -> None:
@@ -27,8 +28,7 @@ class LoadKeywords:
         | Make Many Files    /    500    name_length=255
         | Every File Should Be Reported
         """
-        bulk.make_files(self._context.session, directory, count, name_length)
-        self._context.log_batch()
+        self._take(operations.MAKE_MANY_FILES(directory).with_values(count, name_length))
 
     @keyword
     def make_files_concurrently(self, *directories: str, count: int) -> None:
@@ -39,19 +39,17 @@ class LoadKeywords:
         | Make Files Concurrently    /    /    count=100
         | Every File Should Be Reported
         """
-        bulk.make_files_concurrently(self._context.session, directories, count)
-        self._context.log_batch()
+        self._take(operations.MAKE_FILES_CONCURRENTLY(*directories).with_options(count=str(count)))
 
     @keyword
-    def change_many_files(self, directory: str, count: int, change: bulk.Change) -> None:
+    def change_many_files(self, directory: str, count: int, change: Change) -> None:
         """Do the same to each file that `Make Many Files` made with no ``name_length``.
 
         | Make Many Files      /    500
         | Change Many Files    /    500    rename
         | Every File Should Be Reported
         """
-        bulk.change_files(self._context.session, directory, count, change)
-        self._context.log_batch()
+        self._take(operations.CHANGE_MANY_FILES(directory).with_values(count, change.name))
 
     @keyword
     def fill_old_directories(self, count: int) -> None:
@@ -62,8 +60,7 @@ class LoadKeywords:
         | Fill Old Directories    500
         | Every File Should Be Reported
         """
-        bulk.fill_old_directories(self._context.session, count)
-        self._context.log_batch()
+        self._take(operations.FILL_OLD_DIRECTORIES().with_values(count))
 
     @keyword
     def overflow_the_queue(self, directory: str) -> None:
@@ -76,8 +73,7 @@ class LoadKeywords:
         | Resume Watcher
         | Every File Should Be Reported
         """
-        bulk.overflow_queue(self._context.session, directory)
-        self._context.log_batch()
+        self._take(operations.OVERFLOW(directory))
 
     @keyword
     def every_file_should_be_reported(self) -> None:
@@ -89,9 +85,7 @@ class LoadKeywords:
         | Make Many Files    /    500
         | Every File Should Be Reported
         """
-        if not self._context.batch.predicted:
-            raise SetupError("The batch has no bulk operation, such as `Make Many Files`.")
-        self._context.verify(Batch.check_predicted)
+        self._take(operations.EVERY_FILE())
 
     @keyword
     def watcher_should_idle(self) -> None:
@@ -100,9 +94,16 @@ class LoadKeywords:
         | Make File    /file
         | Watcher Should Idle
         """
-        session, _ = self._context.session, self._context.batch
-        with session.judging():
-            session.judge(resources.check_idle(session.watcher))
+        self._take(operations.IDLE())
+
+    @keyword
+    def let_time_pass(self, time: timedelta | None = None, *, busy: bool = False) -> None:
+        """Leave the watcher alone for that long, by default ``${ENDURANCE}``, or keep it busy.
+
+        | Let Time Pass    10ms    busy=True
+        """
+        seconds = time.total_seconds() if time else self._context.session.settings.endurance
+        self._take(operations.LET_TIME_PASS().with_values(f"{seconds:g}").with_options(busy=busy))
 
     @keyword
     def lines_should_arrive_amid_traffic(self) -> None:
@@ -110,7 +111,7 @@ class LoadKeywords:
 
         | Lines Should Arrive Amid Traffic
         """
-        traffic.check_line_arrives(self._context.session)
+        self._take(operations.TRAFFIC())
 
     @keyword
     def deleted_files_should_be_released(self) -> None:
@@ -120,9 +121,7 @@ class LoadKeywords:
         | Delete File    /file
         | Deleted Files Should Be Released
         """
-        session, _ = self._context.session, self._context.batch
-        with session.judging():
-            session.judge(resources.check_deleted_files(session.watcher))
+        self._take(operations.RELEASED())
 
     @keyword
     def threads_should_level_off(self, churn: Churn) -> None:
@@ -130,7 +129,7 @@ class LoadKeywords:
 
         | Threads Should Level Off    files
         """
-        self._check_growth(churn, growth.THREADS)
+        self._log_curves(operations.LEVEL_OFF["Threads"]().with_values(churn.name))
 
     @keyword
     def descriptors_should_level_off_over_old_directories(self, parent: str) -> None:
@@ -140,7 +139,7 @@ class LoadKeywords:
 
         | Descriptors Should Level Off Over Old Directories    /
         """
-        self._judge_growth(visits.check_descriptors(self._context.session, parent))
+        self._log_curves(operations.VISIT(parent))
 
     @keyword
     def descriptors_should_level_off(self, churn: Churn) -> None:
@@ -148,7 +147,7 @@ class LoadKeywords:
 
         | Descriptors Should Level Off    directories
         """
-        self._check_growth(churn, growth.DESCRIPTORS)
+        self._log_curves(operations.LEVEL_OFF["Descriptors"]().with_values(churn.name))
 
     @keyword
     def memory_should_level_off(self, churn: Churn) -> None:
@@ -161,8 +160,7 @@ class LoadKeywords:
         | Restart Watcher
         | Memory Should Level Off    files
         """
-        self._check_growth(churn, growth.MEMORY)
-        self._check_growth(churn, growth.MEMORY_WITH_LONG_PATHS)
+        self._log_curves(operations.LEVEL_OFF["Memory"]().with_values(churn.name))
 
     @keyword
     def resources_should_level_off(self, churn: Churn) -> None:
@@ -171,19 +169,8 @@ class LoadKeywords:
         | Restart Watcher
         | Resources Should Level Off    directories
         """
-        self._check_growth(churn, growth.DESCRIPTORS, growth.THREADS, growth.MEMORY)
-        self._check_growth(churn, growth.MEMORY_WITH_LONG_PATHS)
+        self._log_curves(operations.LEVEL_OFF["Resources"]().with_values(churn.name))
 
-    def _check_growth(self, churn: Churn, *scales: growth.Scale) -> None:
-        session = self._context.session
-        maker = "mkdir" if churn.is_of_directories else "touch"
-        with session.doing(operations.CHURN().with_values(churn.name, maker)):
-            churner = Churner(session, churn, long_paths=growth.MEMORY_WITH_LONG_PATHS in scales)
-            outcome = resources.check_growth(session.watcher, scales, churner)
-        self._judge_growth(outcome)
-
-    def _judge_growth(self, outcome: Leak | list[Curve]) -> None:
-        if isinstance(outcome, Leak):
-            self._context.session.judge(outcome)
-        else:
-            logger.info("\n".join(f"No leak: it went {describe_curve(each)}." for each in outcome))
+    def _log_curves(self, step: Step) -> None:
+        curves = cast(list[Curve], self._take(step))
+        logger.info("\n".join(f"No leak: it went {describe_curve(curve)}." for curve in curves))

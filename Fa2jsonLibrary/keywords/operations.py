@@ -6,6 +6,7 @@ from robotlibcore import keyword
 
 from ..contract.events import clean_path
 from ..errors import UnsupportedError
+from ..session import steering
 from ..system import linux
 from ..volume import operations
 from ..volume.calls import FileType, Times
@@ -31,10 +32,10 @@ class OperationKeywords:
             self._take(operations.MAKE_DIRECTORY(path))
             return
         session, names = self._context.session, clean_path(path).split("/")
-        with session.one_batch():
+        with steering.one_batch(session):
             for depth in range(2, len(names) + 1):
                 if not os.path.isdir(session.volume.real(each := "/".join(names[:depth]))):
-                    session.take(operations.MAKE_DIRECTORY(each))
+                    steering.take(session, operations.MAKE_DIRECTORY(each))
         self._context.log_batch()
 
     @keyword
@@ -213,10 +214,9 @@ class OperationKeywords:
         | Delete Tree       /a
         """
         session = self._context.session
-        with session.one_batch():
+        with steering.one_batch(session):
             for each, is_directory in session.volume.children_first(path):
-                deletion = operations.DELETE_DIRECTORY if is_directory else operations.DELETE_FILE
-                session.take(deletion(each))
+                steering.take(session, operations.deletion(each, is_directory=is_directory))
         self._context.log_batch()
 
     @keyword
@@ -231,7 +231,10 @@ class OperationKeywords:
         | Rename            /a    /b
         | Switch Process    suite
         """
-        self._context.session.switch_process("" if name == "suite" else name)
+        session = self._context.session
+        if name is None:
+            name = str(len(session.rig.helpers) + 1)
+        session.case.process = "" if name == "suite" else name
 
     @keyword
     def get_inode_number(self, path: str) -> int:
@@ -239,16 +242,16 @@ class OperationKeywords:
 
         | ${root}    Get Inode Number    /
         """
-        with self._context.session.judging():
+        with self._context.session.judging:
             return os.lstat(self._context.session.volume.real(path)).st_ino
 
     @keyword
-    def operate_through_bind_mount(self) -> None:
+    def operate_through_bind_mount(self, *, read_only: bool = False) -> None:
         """Make the rest of the case reach the volume through a second mount of it.
+
+        With ``read_only=True``, the mountpoint that the watcher is given becomes read-only.
 
         | Operate Through Bind Mount
         | Make File    /file
         """
-        session = self._context.session
-        with session.doing(operations.BIND_MOUNT()):
-            session.volume.enter_through_bind_mount()
+        self._take(operations.BIND_MOUNT().with_options(read_only=read_only))

@@ -1,16 +1,13 @@
 """Keywords that run real programs, and check what they did to the tree."""
 
 from datetime import timedelta
+from typing import cast
 
 from robot.api import logger
 from robotlibcore import keyword
 
-from ..batch import Batch
-from ..errors import SetupError
 from ..text import last_lines
 from ..volume import operations
-from ..volume.snapshot import Snapshot, snapshot
-from ..workload.programs import run_tool
 from .context import Context
 
 
@@ -18,9 +15,7 @@ class ProgramKeywords:
     """Real programs."""
 
     def __init__(self, context: Context) -> None:
-        self._context = context
-        self._before: Snapshot = {}
-        self._batches_since: list[Batch] = []
+        self._take = context.take
 
     @keyword
     def run_tool(
@@ -38,12 +33,10 @@ class ProgramKeywords:
         | Run Tool    cp       real:${SUITE SOURCE}    /copy.robot
         | Run Tool    rmdir    /missing    fails=True
         """
-        session = self._context.session
-        seconds = timeout.total_seconds() if timeout else session.settings.timeout
         step = operations.RUN_TOOL().with_values(program, *arguments)
-        if output := run_tool(session, step, seconds, fails=fails):
+        step = step.with_options(fails=fails, timeout=timeout and timeout.total_seconds())
+        if output := cast(bytes, self._take(step)):
             logger.info(f"The tool's output ends with:\n{last_lines(output)}")
-        self._context.log_batch()
 
     @keyword
     def remember_tree(self) -> None:
@@ -51,10 +44,7 @@ class ProgramKeywords:
 
         | Remember Tree
         """
-        session = self._context.session
-        if session.state.batch_is_open:
-            raise SetupError("Use `Remember Tree` before a batch is opened or the watcher paused.")
-        self._before, self._batches_since = snapshot(session.volume.root), session.record_batches()
+        self._take(operations.REMEMBER_TREE())
 
     @keyword
     def events_should_explain_the_tree(self) -> None:
@@ -68,8 +58,4 @@ class ProgramKeywords:
         | Run Tool    git    init    /project
         | Events Should Explain The Tree
         """
-        session, _ = self._context.session, self._context.batch
-        if not (self._batches_since and session.is_recording(self._batches_since)):
-            raise SetupError("Use `Remember Tree` first, and then at least one operation.")
-        earlier, after = self._batches_since[:-1], snapshot(session.volume.root)
-        session.verify(lambda batch: batch.check_tree(self._before, after, earlier))
+        self._take(operations.EXPLAIN_TREE())

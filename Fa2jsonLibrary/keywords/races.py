@@ -6,12 +6,12 @@ from typing import cast
 from robot.api import logger
 from robotlibcore import keyword
 
+from ..actions import interleavings
 from ..contract.events import clean_path
 from ..errors import SetupError
 from ..text import counted, quoted
 from ..volume import operations
 from ..volume.steps import Effect, Step
-from ..workload import races, start_races
 from ..workload.drawing import WEIGHTS
 from .context import Context
 
@@ -56,7 +56,7 @@ class RaceKeywords:
             raise SetupError("quick= takes a whole number above zero.")
         session = self._context.session
         one_in = 1 if session.settings.is_thorough else quick
-        count = races.check_every_interleaving(session, first[0], seconds, one_in)
+        count = interleavings.check_every_interleaving(session, first[0], seconds, one_in)
         logger.info(f"Checked {counted(count, 'interleaving')}.")
 
     @keyword
@@ -73,8 +73,8 @@ class RaceKeywords:
         | Make Directory    /inbox
         | Check Every Start    Rename    /inbox    /archive    AND    Make Directory    /inbox
         """
-        change = [_step(each) for each in _split(words, "AND")]
-        count = start_races.check_every_start(self._context.session, change)
+        change = tuple(_step(each) for each in _split(words, "AND"))
+        count = cast(int, self._take(operations.EVERY_START()._replace(parts=change)))
         logger.info(f"Checked {counted(count, 'start')}.")
 
     @keyword

@@ -1,16 +1,9 @@
 """Keywords that control the watcher's process."""
 
-import os
-
 from robotlibcore import keyword
 
-from ..contract.problems import Exited
-from ..errors import SetupError, UnsupportedError
-from ..reporting.message import message
-from ..text import quoted
-from ..verdict import WatcherError
+from ..text import decoded
 from ..volume import operations
-from ..volume.volume import Mount
 from .context import Context
 
 
@@ -96,29 +89,29 @@ class WatcherKeywords:
         | Make Directory    /old
         | Restart Watcher
         """
-        session = self._context.session
-        mountpoint = session.volume.mountpoint
-        if os.path.realpath(os.path.join(folder or "", argument or mountpoint)) != mountpoint:
-            raise SetupError(f"The argument {quoted(argument or '')} is not the mountpoint.")
-        try:
-            session.restart(argument, folder)
-        except WatcherError as error:
-            if folder and isinstance(error.verdict.problem, Exited):
-                self._skip_unless_it_starts_in(folder)
-            raise
+        self._take(operations.RESTART().with_options(argument=argument, folder=folder))
 
     @keyword
-    def remount_volume(self, folder_name: str = "mnt", options: str = "") -> None:
+    def remount_volume(self, folder_name: str = "mnt", options: str = "", mkfs: str = "") -> None:
         """Start again with an empty volume, whose mountpoint has that last component.
 
-        ``options`` are those of ``mount -o``.
+        ``options`` are those of ``mount -o``, and ``mkfs`` has further ones for making the image.
 
         | Remount Volume    my disk
         | Remount Volume    options=noatime,noexec
         """
-        if "/" in folder_name or folder_name in ("", ".", ".."):
-            raise SetupError(f"{quoted(folder_name)} is not the name of a folder.")
-        self._context.session.remount(Mount(folder_name, options))
+        self._take(operations.REMOUNT().with_values(folder_name, options, mkfs))
+
+    @keyword
+    def get_watcher_stderr(self) -> str:
+        """Return the last 128 KiB that the running watcher has written to stderr.
+
+        | ${stderr}    Get Watcher Stderr
+        | Should Not Contain    ${stderr}    warning
+        """
+        session = self._context.session
+        session.rig.sandbox.pipes.read_pending()
+        return decoded(bytes(session.watcher.process.tail))
 
     @keyword
     def get_mountpoint(self) -> str:
@@ -128,11 +121,3 @@ class WatcherKeywords:
         | Restart Watcher    ${mountpoint}/
         """
         return self._context.session.volume.mountpoint
-
-    def _skip_unless_it_starts_in(self, folder: str) -> None:
-        try:
-            self._context.session.restart(folder=folder)
-        except WatcherError as error:
-            if isinstance(error.verdict.problem, Exited):
-                reason = f"The command runs only from its own folder.\n{message(error.verdict)}"
-                raise UnsupportedError(reason) from None

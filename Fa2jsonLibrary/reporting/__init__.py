@@ -1,1 +1,1 @@
-"""From a verdict to its cause, and from both to text."""
+"""Verdicts and causes as text: messages, tables for the log, and reproducers."""

@@ -7,12 +7,12 @@ from ..contract.events import ANY_PATH, OUTSIDE, AnyEvent, Event, Expected, Path
 from ..contract.lines import path_fields
 from ..contract.masks import CONTRACT_BITS, LOSS, ONDIR, mask_names
 from ..contract.problems import Mismatch
-from ..text import LONGEST_NAME, quoted
-from .nearest import near_misses
+from ..diagnosis.nearest import near_misses
+from ..text import LONGEST_NAME, common_length, quoted
 
 _MOST_ROWS = 8
-# Robot cuts the middle out of a long message, and counts a long row as several.
-_MOST_CHARACTERS = 800
+# Robot cuts the middle out of a message of over 40 lines, and counts a long row as several.
+_MOST_LINES, _LINE_LENGTH = 12, 78
 _MOST_EXPLAINED = 5
 _ROWS_BEFORE = 2
 _INDENT = " " * len("Expected: ")
@@ -79,7 +79,7 @@ def _same_stretch(wrong: Expected, previous: Expected, events: Sequence[Event]) 
 def _rows(label: str, events: Sequence[AnyEvent], notes: Mapping[int, str], width: int) -> str:
     for most in range(_MOST_ROWS, _ROWS_BEFORE, -1):
         rows = _rows_at(_worth_showing(events, notes, most), events, notes, width)
-        if sum(map(len, rows)) <= _MOST_CHARACTERS:
+        if sum(1 + len(_INDENT + row) // _LINE_LENGTH for row in rows) <= _MOST_LINES:
             break
     return label + f"\n{_INDENT}".join(rows or ["nothing"])
 
@@ -133,7 +133,7 @@ def _differences(wanted: Expected, bits: int, event: Event) -> list[str]:
 
 
 def _path_difference(want: str, got: str) -> str:
-    at = len(os.path.commonprefix([want, got]))
+    at = common_length(want, got)
     directory = quoted(os.path.dirname(want))
     explanations = (
         (not got, "is missing"),

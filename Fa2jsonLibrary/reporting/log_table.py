@@ -35,5 +35,11 @@ def batch_table(events: Sequence[Event], stderr: bytes) -> str:
     return "".join(parts)
 
 
+def whole_stderr(stderr: bytes) -> str:
+    """Return all that is kept of a watcher's stderr, folded."""
+    lines = (printable(line, _LONGEST_LINE) for line in decoded(stderr).splitlines())
+    return _folded("The watcher's stderr", "\n".join(lines))
+
+
 def _folded(title: str, text: str) -> str:
     return f"<details><summary>{title}</summary>{escape(text)}</details>"

@@ -6,13 +6,12 @@ from ..contract import problems
 from ..contract.events import admits_loss
 from ..contract.masks import LOSS, mask_names
 from ..contract.problems import Curve, Gap, Problem
-from ..text import counted, decoded, ending, last_lines, latest, printable, quoted
-from ..verdict import Ending, Verdict, WorkloadFailure
+from ..session.verdict import Progress, Verdict
+from ..text import decoded, ending, last_lines, latest, printable, quoted
 from ..watcher import output
 from .listing import received, show_event, show_paths, side_by_side
 
 _MOST_STEPS = 7
-_MOST_SHRUNK_STEPS = 12
 _MOST_FINDINGS = 10
 _STDERR_LINES = 6
 
@@ -21,36 +20,19 @@ def message(verdict: Verdict) -> str:
     """Return the whole message."""
     steps = latest(verdict.steps, _MOST_STEPS, "operations")
     problem = verdict.problem
-    parts = _shrinking(verdict.workload) if verdict.workload else []
+    parts = [_headline(verdict.progress)] if verdict.progress else []
     parts += ["After: " + "\n       ".join(steps)] if steps else []
     parts.append(explain(problem))
     if isinstance(problem, problems.Mismatch) and problem.missing and verdict.may_overflow:
         parts += [] if admits_loss(problem.events) else ["No line with mask 0x4000 admits a loss."]
-    if stderr := verdict.stderr.strip():
+    if (stderr := verdict.stderr.strip()) and not isinstance(problem, problems.Report):
         parts.append(f"Its stderr ends with:\n{last_lines(stderr, _STDERR_LINES)}")
     return "\n".join(parts)
 
 
-def headline(failure: WorkloadFailure) -> str:
-    """Return which workload failed, and where."""
-    workload = f"The {failure.workload} workload with SEED:{failure.seed}"
-    return f"{workload} failed at operation {failure.operation:,}."
-
-
-def _shrinking(failure: WorkloadFailure) -> list[str]:
-    limit = {
-        Ending.FINISHED: "" if failure.shrunk else " with a new volume and watcher",
-        Ending.OUT_OF_TIME: " before SHRINK_TIME ran out",
-        Ending.NO_RESTART: " before the watcher failed to start again",
-    }[failure.ending]
-    if not failure.shrunk:
-        return [headline(failure), f"The failure did not repeat{limit}, so it was not shrunk."]
-    size = counted(sum(bool(step.paths) for step in failure.shrunk), "operation")
-    return [
-        headline(failure),
-        f"Shrunk to {size}{limit}, saved as {printable(str(failure.saved_as))}:",
-        *(f"    {line}" for line in latest(failure.shrunk, _MOST_SHRUNK_STEPS, "steps")),
-    ]
+def _headline(progress: Progress) -> str:
+    workload = f"The {progress.workload} workload with SEED:{progress.seed}"
+    return f"{workload} failed at operation {progress.operation:,}."
 
 
 def describe_curve(curve: Curve) -> str:
@@ -146,7 +128,7 @@ def _(problem: problems.Unanswered) -> str:
         f"The watcher did not report CREATE {problem.marker!r} within {problem.seconds:.3g} s."
     ]
     if problem.cut_short:
-        lines.append("It had stopped working on it, and has missed a whole TIMEOUT before.")
+        lines.append("The wait was cut short, as steps like these have outlasted a whole TIMEOUT.")
     if problem.came_when_pushed:
         lines.append(
             "The line came once more events followed it: the watcher buffers its output, "
@@ -184,7 +166,7 @@ def _(problem: problems.NotRefused) -> str:
 
 @explain.register
 def _(problem: problems.Deaf) -> str:
-    outcome = f"it ran on for {problem.seconds:g} s, and reported nothing there"
+    outcome = f"it ran on for {problem.seconds:.3g} s, and reported nothing there"
     if problem.status is not None:
         outcome = f"it {ending(problem.status)}, with no message"
     wanted = "events from the new directory, a line with mask 0x4000, or an exit with a message"
@@ -222,3 +204,14 @@ def _(problem: problems.Chatter) -> str:
 def _(problem: problems.Leak) -> str:
     end = "which is its limit" if problem.at_limit else "and is still growing"
     return f"The watcher leaks: it went {describe_curve(problem.curve)}, {end}."
+
+
+@explain.register
+def _(problem: problems.Report) -> str:
+    return "\n    ".join(map(printable, (problem.headline, *problem.frames)))
+
+
+@explain.register
+def _(problem: problems.Meddled) -> str:
+    paths = ", ".join(map(quoted, problem.paths[:_MOST_FINDINGS]))
+    return f"The watcher has itself made, changed or removed: {paths}"

@@ -4,11 +4,8 @@ import os
 import re
 import shlex
 
-REPEAT = 'repeat() { for _ in $(seq "$1"); do printf %s "$2"; done; }'
 _REPETITIONS = (re.compile(r"(?<![^/])([^/]+/)\1{4,}"), re.compile(r"(.)\1{19,}", re.DOTALL))
-# Robot would take * and [ for formatting.
-_NEEDS_ESCAPES = re.compile(r"[^ -~]|[*\[]")
-_ESCAPED_BYTE = re.compile(rb"[^ -~]|['\\*\[]")
+_ESCAPED_BYTE = re.compile(rb"[^ -~]|['\\]")
 
 
 def relative(word: str) -> str:
@@ -20,13 +17,13 @@ def relative(word: str) -> str:
 
 
 def bash_word(text: str) -> str:
-    """Quote text. A long repetition becomes a call of the function that `REPEAT` defines."""
+    """Quote text. A long repetition becomes a call of `repeat`, from harness.sh."""
     for repetition in _REPETITIONS:
         if found := repetition.search(text):
             before, after = text[: found.start()], text[found.end() :]
             call = f'"$(repeat {len(found[0]) // len(found[1])} {bash_word(found[1])})"'
             return (before and bash_word(before)) + call + (after and bash_word(after))
-    if not _NEEDS_ESCAPES.search(text):
+    if text.isascii() and text.isprintable():
         return shlex.quote(text)
     escaped = _ESCAPED_BYTE.sub(lambda byte: b"\\x%02x" % ord(byte[0]), os.fsencode(text))
     return f"$'{escaped.decode()}'"
@@ -34,4 +31,4 @@ def bash_word(text: str) -> str:
 
 def python_string(text: str) -> str:
     """Quote text with double quotes, which need no escape inside the shell's single ones."""
-    return '"' + re.sub(r"""[^ -~]|["'\\*\[]""", lambda each: f"\\U{ord(each[0]):08x}", text) + '"'
+    return '"' + re.sub(r"""[^ -~]|["'\\]""", lambda each: f"\\U{ord(each[0]):08x}", text) + '"'

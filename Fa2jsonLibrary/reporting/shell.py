@@ -1,159 +1,214 @@
-"""A verdict as commands for bash, which show the fault without the suite."""
+"""A reproducer as a bash script, which needs nothing of this library."""
 
 import itertools
+import math
 import os
+import re
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from ..contract.events import is_below
-from ..contract.problems import Mismatch
-from ..session import LONGEST_HISTORY
-from ..verdict import Verdict
+from ..actions import start_races
+from ..actions.interleavings import model_after
+from ..contract.capabilities import Capability
+from ..contract.events import GLOB, is_below
+from ..diagnosis.outline import last_batch
+from ..session.settings import Settings
+from ..session.verdict import Verdict
+from ..system.ptrace import call_names
 from ..volume import operations
-from ..volume.operations import BATCH_OPENERS, MAKE_DIRECTORY, RESTART, START, STEERING
+from ..volume.operations import BATCH_CLOSERS, BATCH_OPENERS, MAKE_DIRECTORY
 from ..volume.steps import Effect, Step
-from ..volume.volume import Mount
-from ..watcher.process import Launch
-from .causes import Fault
-from .listing import show_event
-from .message import explain
-from .quoting import REPEAT, bash_word, python_string, relative
-from .symptoms import symptom_of
+from .quoting import bash_word, python_string, relative
 
-_LONGEST_ARGUMENT = 3000  # Bytes. A longer path is reached with cd,
-_LEVELS_A_CD = 10  # so many levels at a time.
-_LONGEST_SHOWN = 60
-_LEVELS_FOR_MKDIR_P = 4
+_HARNESS = Path(__file__).with_name("harness.sh")
+_LONGEST_ARGUMENT = 3000  # Bytes. A longer path is reached by entering its directory.
+_LEVELS_OF_A_CHAIN = 4
 _FIRST_DESCRIPTOR = 3
+_ON_DESCRIPTORS = (Effect.OPENS, Effect.USES, Effect.CLOSES)
+_UNSEEN = (*operations.CHECKS, operations.REMEMBER_TREE)
+_FORGET = "forget_output"
 
 
-def reproducer(verdict: Verdict) -> list[str]:
-    """Return lines to type in an empty volume's root, or none if bash cannot show the fault."""
-    launch = verdict.launch
-    if not launch or verdict.on_odd_mount or os.path.basename(launch.mountpoint) != Mount().name:
-        return []
-    if verdict.at_start or len(verdict.history) >= LONGEST_HISTORY:
-        return []
-    commands = list(_commands(verdict, launch))
-    if not all(commands):
-        return []
-    helper = [REPEAT] if any("$(repeat " in command for command in commands) else []
-    return [*helper, *commands, *_outcome(verdict)]
+def commands(steps: Sequence[Step], verdict: Verdict) -> list[str]:
+    """Return a command for each step, or none at all if bash cannot take one of them."""
+    steps = [step for step in steps if step.operation not in _UNSEEN]
+    speller, at = _Speller(verdict), last_batch(steps)
+    lines = [*speller.spell(steps[:at]), _FORGET, *speller.spell(steps[at:])]
+    return lines if all(lines) else []
 
 
-def _outcome(verdict: Verdict) -> list[str]:
-    if not isinstance(verdict.problem, Mismatch):
-        return [f"# {line.strip()}" for line in explain(verdict.problem).splitlines()[:2]]
-    fault, *events = symptom_of(verdict)
-    wanted, got = (show_event(event, _LONGEST_SHOWN) if event else "" for event in events)
-    if fault is Fault.REPEATED:
-        wanted, got = f"{got} once", f"{got} twice"
-    elif fault is Fault.OUT_OF_ORDER:
-        got = "no such line at that point"
-    return [f"# expected: {wanted or 'no such line'}", f"# received: {got or 'no such line'}"]
+def essentials(lines: list[str]) -> list[str]:
+    """Return the commands that a reader needs."""
+    return [line for line in lines if line != _FORGET]
 
 
-def _commands(verdict: Verdict, launch: Launch) -> Iterator[str]:
-    """Yield the commands, with an empty one for any step that has none."""
-    history, shell = verdict.history, _Shell()
-    starts = [at for at, step in enumerate(history) if step.operation in (RESTART, START)]
-    start = starts[-1] if starts else 0
-    yield from shell.spell([step for step in history[:start] if step.operation not in STEERING])
-    if starts and history[start].operation is START:
-        yield shlex.join(["fa2json", *map(relative, history[start].paths)])
-        return
-    yield f"fa2json {_argument(launch)}{shell.without_open_files()} &"
-    rest = [step for step in history[start:] if step.operation is not RESTART]
-    if not (merging := _steps_that_merge(verdict)):
-        yield from shell.spell(rest)
-        return
-    first = next(at for at, step in enumerate(rest) if step is merging[0])
-    yield from shell.spell(rest[:first])
-    yield _python([_statement(step) for step in merging])
-    yield from shell.spell(rest[first + len(merging) :])
-
-
-def _argument(launch: Launch) -> str:
-    if not launch.argument.startswith("/"):
-        return "."
-    return '"$PWD"'.join(
-        part and bash_word(part) for part in launch.argument.split(launch.mountpoint)
+def script(lines: list[str], comment: list[str], expected: list[str], settings: Settings) -> str:
+    """Return a whole script around the commands."""
+    body = [f"{line}; settle" if line != _FORGET else line for line in lines]
+    mounts = [] if essentials(lines)[0].startswith("mount_volume") else ["mount_volume mnt ''"]
+    steps = "\n".join(
+        ["# The steps. `settle` waits until the watcher has caught up.", *mounts, *body]
     )
+    _, preamble, *functions = re.split(r"\n\n(?=\S)", _HARNESS.read_text().rstrip())
+    harness = "\n\n".join([preamble, *_used(functions, f"{steps} finish")])
+    values = {
+        "filesystem": settings.filesystem.name,
+        "timeout": str(math.ceil(settings.timeout)),
+        "lateness": "0.5" * (Capability.order in settings.lacks),
+        "first_looks": _numbers([start_races.LISTING, *sorted(start_races.MARKS)]),
+        "looks": _numbers(sorted(start_races.LOOKS)),
+        "expected": "\n".join(f"  {line}" for line in expected),
+    }
+    head = [f"# {line}" for line in comment]
+    head += (
+        f"{name}={shlex.quote(text)}" for name, text in values.items() if f"${name}" in harness
+    )
+    return "\n".join([*head, "", harness, "", steps, "finish", ""])
 
 
-def _steps_that_merge(verdict: Verdict) -> list[Step]:
-    """Return the last batch's steps if the kernel merges some, which takes a single process."""
-    steps = [step for step in verdict.steps if step.operation not in BATCH_OPENERS]
-    if not all(step.operation.python and step.operation.effect != Effect.USES for step in steps):
-        return []
-    uses = Counter(step.paths for step in steps)
-    one_process = len({step.process for step in steps}) == 1
-    return steps if one_process and max(uses.values()) > 1 else []
+def _used(functions: list[str], text: str) -> list[str]:
+    """Return the functions that the text calls, and those that they call."""
+    words = {*re.findall(r"\w+", re.sub(r"# .*", "", text))}
+    called = [each for each in functions if each.partition("(")[0] in words]
+    more = [each for each in called if each not in text]
+    return _used(functions, "\n".join([text, *more])) if more else called
 
 
-class _Shell:
+def _numbers(calls: list[str]) -> str:
+    numbers = {name: number for number, name in call_names().items()}
+    return " ".join(str(numbers[call]) for call in calls if call in numbers)
+
+
+class _Speller:
     """Spells steps, and keeps track of the descriptors that they open."""
 
-    def __init__(self) -> None:
+    def __init__(self, verdict: Verdict) -> None:
+        self._verdict = verdict
         self._numbers = itertools.count(_FIRST_DESCRIPTOR)
-        self._descriptors: defaultdict[str, list[int]] = defaultdict(list)
+        self._descriptors: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
 
     def spell(self, steps: Sequence[Step]) -> Iterator[str]:
-        """Yield a command for each step. A long chain of directories gets just one."""
-        unseen = (operations.BEGIN_BATCH, operations.END_BATCH)
-        for chain in _chains([step for step in steps if step.operation not in unseen]):
-            if len(chain) >= _LEVELS_FOR_MKDIR_P:
-                yield f"mkdir -p {bash_word(relative(chain[-1].paths[0]) + '/')}"
-            else:
-                yield from map(self._command, chain)
+        for batch in _batches(steps):
+            if _is_chain(batch):
+                yield f"make_directories {self._word(relative(batch[-1].paths[0]) + '/')}"
+                continue
+            as_one = _needs_one_process(batch)
+            for process, run in itertools.groupby(batch, _python_process):
+                if as_one and process is not None:
+                    yield _python([_statement(step) for step in run])
+                else:
+                    yield from (line for step in run for line in self._commands(step))
 
-    def without_open_files(self) -> str:
-        """Return the redirections that keep a command from holding the shell's files open."""
-        return "".join(f" {number}>&-" for stack in self._descriptors.values() for number in stack)
+    def _commands(self, step: Step) -> Iterator[str]:
+        operation = step.operation
+        if operation is operations.EVERY_START:
+            yield from self._raced_start(step)
+        elif operation is operations.RUN_TOOL:
+            yield " ".join(map(self._tool_word, step.values))
+        elif operation is operations.WAIT:
+            path = step.expected[0].paths[-1].partition(GLOB)[0]
+            yield f"{operation.shell} {self._word(path)}"
+        elif operation in (operations.BIND_MOUNT, operations.LET_TIME_PASS):
+            yield " ".join([self._command(step), *(name for name, _ in step.options)])
+        elif operation is operations.RESTART:
+            yield " ".join([operation.shell, *(self._word(value) for _, value in step.options)])
+        elif step.process and operation.effect not in _ON_DESCRIPTORS:
+            yield (command := self._command(step)) and f"({command})"
+        else:
+            yield self._command(step)
+
+    def _raced_start(self, step: Step) -> Iterator[str]:
+        looks = [
+            each.values[0] for each in self._verdict.steps if each.operation is operations.LOOK
+        ]
+        after = model_after([*self._verdict.history[:-1], *step.parts])
+        yield f"start_watcher_and_stop_it_after_looks {looks[0]}" if looks else ""
+        yield from self.spell([*step.parts, operations.RESUME()])
+        yield _FORGET
+        yield from self.spell(start_races.probes(after, "probe"))
 
     def _command(self, step: Step) -> str:
         operation = step.operation
-        if operation is operations.RUN_TOOL:
-            return " ".join(bash_word(relative(word).removeprefix("real:")) for word in step.values)
-        stack = self._descriptors[step.paths[0]] if step.paths else []
-        fields = {"fd": stack[-1] if stack else 0}
+        stack = self._descriptors[step.process, step.paths[0]] if step.paths else []
+        fields: dict[str, object] = {"fd": stack[-1] if stack else 0, **dict(step.options)}
         if operation.effect is Effect.OPENS:
-            stack.append(fields.setdefault("new_fd", next(self._numbers)))
+            stack.append(number := next(self._numbers))
+            fields["new_fd"] = number
         elif operation.effect is Effect.CLOSES and stack:
             stack.pop()
+        paths, parent = [relative(path) for path in step.paths], ""
+        if any(len(os.fsencode(path)) > _LONGEST_ARGUMENT for path in paths) and operation.call:
+            parent = os.path.commonpath(map(os.path.dirname, paths))
+            paths = [relative(path[len(parent) :]) for path in paths]
         if operation.shell:
-            return _from_near_enough(step, fields)
-        return operation.python and _python([_statement(step, **fields)])
-
-
-def _chains(steps: Sequence[Step]) -> list[list[Step]]:
-    """Group the steps that each make a directory inside the last."""
-    chains: list[list[Step]] = []
-    for last, step in zip([None, *steps], steps, strict=False):
-        both = last and last.operation is step.operation is MAKE_DIRECTORY
-        if last and both and is_below(step.paths[0], last.paths[0]):
-            chains[-1].append(step)
+            words = [*map(self._word, paths), *map(self._value, step.values)]
+            fields["paths"] = fields["values"] = " ".join(words)
+            command = operation.shell.format(*words, **fields).replace("printf %s '' ", ": ")
         else:
-            chains.append([step])
-    return chains
+            command = operation.python and _python([_statement(step, paths, **fields)])
+        return f"(enter {self._word(parent + '/')}; {command})" if parent and command else command
+
+    def _value(self, text: str) -> str:
+        return f'"$mountpoint"{self._word(text)}' if text.startswith("/") else self._word(text)
+
+    def _tool_word(self, text: str) -> str:
+        found = re.match(r"([\w-]+=|-\w)(?=/|real:)", text)
+        option, path = (found[0], text[found.end() :]) if found else ("", text)
+        return self._word(option + relative(path).removeprefix("real:"))
+
+    def _word(self, text: str) -> str:
+        """Quote text, with the script's own folders in the place of the run's."""
+        mountpoint = self._verdict.mountpoint
+        own = {
+            os.path.relpath(mountpoint): '"$(realpath --relative-to="$folder" "$mountpoint")"',
+            mountpoint: '"$mountpoint"',
+            os.path.basename(os.path.dirname(mountpoint)): '"${scratch##*/}"',
+        }
+        pieces = re.split(f"({'|'.join(map(re.escape, own))})", text)
+        return "".join(own.get(each) or bash_word(each) for each in pieces if each) or "''"
 
 
-def _from_near_enough(step: Step, fields: dict[str, int]) -> str:
-    paths, descent = [relative(path) for path in step.paths], ""
-    while any(len(os.fsencode(path)) > _LONGEST_ARGUMENT for path in paths):
-        names = os.path.commonpath(map(os.path.dirname, paths)).split("/")[:_LEVELS_A_CD]
-        if not names[0]:
-            return ""
-        descent += f"cd -P {bash_word('/'.join(names) + '/')}; "
-        paths = [path.split("/", len(names))[-1] for path in paths]
-    words = map(bash_word, [*paths, *map(relative, step.values)])
-    command = step.operation.shell.format(*words, **fields).replace("printf %s '' ", ": ")
-    return f"({descent}{command})" if descent else command
+def _batches(steps: Sequence[Step]) -> list[list[Step]]:
+    """Group the steps of each batch, and those that each make a directory inside the last."""
+    groups: list[list[Step]] = []
+    is_open = False
+    for step in steps:
+        last = groups[-1][-1] if groups else step
+        both = last.operation is step.operation is MAKE_DIRECTORY
+        if is_open or (both and is_below(step.paths[0], last.paths[0])):
+            groups[-1].append(step)
+        else:
+            groups.append([step])
+        is_open = step.operation in BATCH_OPENERS or (
+            is_open and step.operation not in BATCH_CLOSERS
+        )
+    return groups
 
 
-def _statement(step: Step, **fields: int) -> str:
-    words = map(python_string, map(relative, (*step.paths, *step.values)))
+def _is_chain(batch: list[Step]) -> bool:
+    return batch[0].operation is MAKE_DIRECTORY and len(batch) >= _LEVELS_OF_A_CHAIN
+
+
+def _needs_one_process(batch: list[Step]) -> bool:
+    """Return whether its steps must follow each other at once, or the kernel must merge them."""
+    done = {step.operation for step in batch}
+    if batch[0].operation not in BATCH_OPENERS or operations.WAIT in done:
+        return False
+    uses = Counter((step.process, step.paths) for step in batch if step.operation.call)
+    return operations.BEGIN_BATCH in done or max(uses.values(), default=0) > 1
+
+
+def _python_process(step: Step) -> str | None:
+    """Return who takes the step, if a line of Python can."""
+    is_short = all(len(os.fsencode(path)) <= _LONGEST_ARGUMENT for path in step.paths)
+    can = step.operation.python and step.operation.effect not in _ON_DESCRIPTORS and is_short
+    return step.process if can else None
+
+
+def _statement(step: Step, paths: Sequence[str] = (), **fields: object) -> str:
+    words = map(python_string, (*(paths or map(relative, step.paths)), *step.values))
     return step.operation.python.format(*words, **fields)
 
 

@@ -2,11 +2,15 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from robot.api import TestSuiteBuilder
+from robot.conf import RobotSettings
 from robot.output import LOGGER
 from robot.output.loggerapi import LoggerApi
-from robot.running import EXECUTION_CONTEXTS
+from robot.run import RobotFramework
+from robot.running import EXECUTION_CONTEXTS, TestSuite
+from robot.running.signalhandler import STOP_SIGNAL_MONITOR
 
 
 def _output() -> Any:
@@ -41,8 +45,44 @@ def splits_log() -> bool:
     return bool(_options().split_log)
 
 
+def was_interrupted() -> bool:
+    """Return whether Ctrl-C or another signal has asked the run to stop."""
+    return bool(STOP_SIGNAL_MONITOR._signal_count)  # noqa: SLF001
+
+
+class Options(NamedTuple):
+    """What Robot's options select, and where they put the results."""
+
+    suite: TestSuite
+    folder: Path
+    files: dict[str, str | None]
+
+
+def _settings_of(arguments: list[str]) -> Any:
+    options, _ = RobotFramework().parse_arguments([*arguments, "."])  # type: ignore[no-untyped-call]
+    return RobotSettings(options)  # type: ignore[no-untyped-call]
+
+
+def output_folder(arguments: list[str]) -> Path:
+    """Return where a run with these options puts its results."""
+    return Path(_settings_of(arguments).output_directory)
+
+
+def parse_options(arguments: list[str], source: Path) -> Options:
+    """Return what a run with these options would do."""
+    settings, suite = _settings_of(arguments), TestSuiteBuilder().build(source)
+    suite.configure(**settings.suite_config)
+    files = {kind: getattr(settings, kind) for kind in ("output", "log", "report", "xunit")}
+    return Options(suite, Path(settings.output_directory), files)
+
+
+def silence_the_console() -> None:
+    """Keep Robot from naming each file that it writes."""
+    LOGGER.unregister_console_logger()  # type: ignore[no-untyped-call]
+
+
 def put_above_the_statistics(log_page: str, html: str) -> str:
-    """Return log.html with this at its top. The top suite itself comes only after long tables."""
+    """Return log.html or report.html with this at its top, before the long tables."""
     statistics = '<div id="statistics-container">'
     return log_page.replace(statistics, html + statistics, 1)
 

@@ -1,33 +1,34 @@
-"""What is noted on a case's result, and read back from it, in this run or from output.xml."""
+"""What is noted on a run's results, and read back from them, in this run or from output.xml."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterator
+import html
+import json
+import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from robot.result import TestCase, TestSuite
+from robot.result import Message, TestCase, TestSuite
 
-from ..reporting.causes import Fault, cause_name
-from .known_failures import Entry, KnownFailures
+from ..diagnosis.causes import ABOUT_THE_PROCESS, Fault, cause_name
+from ..reporting.explanation import Explanation
+from ..reporting.robot_file import REPRODUCES
 
-KNOWN = "known-failure"
-UNSTEADY = "unsteady"
-NOT_RUN = "not-run"
-CAUSE = "cause:"
-LACKS = "Lacks"
-_REPRODUCER = "To reproduce:"
-_CAUSE_OF_TEARDOWN = "Cause"
-_NEVER_KNOWN = frozenset(map(cause_name, (Fault.SET_UP, Fault.NOW_PASSES)))
+# Tags of a case.
+KNOWN, UNSTEADY, NOT_RUN, CAUSE = "known-failure", "unsteady", "not-run", "cause:"
+# Metadata of a suite.
+SUBJECT, FILESYSTEM, LACKS, KNOWN_FAILURES = "Subject", "Filesystem", "Lacks", "Known Failures"
+TEARDOWN, EXCUSED_TEARDOWN = "Cause", "Known Cause"
+_EXPLANATION = re.compile(r'<details data-explanation="([^"]*)">')
 
 
 class Outcome(NamedTuple):
     """How one case ended."""
 
     name: str
+    id: str
     status: str
     tags: frozenset[str]
-    filesystem: str
+    filesystem: str  # Empty if no session was opened, as in a dry run.
     cause: str
-    reproducer: list[str]
     message: str
 
     @property
@@ -35,66 +36,74 @@ class Outcome(NamedTuple):
         """Whether it failed as the file of known failures says."""
         return KNOWN in self.tags and self.status == "SKIP"
 
+    @property
+    def was_judged(self) -> bool:
+        """Whether its result says something of the watcher."""
+        has_result = bool(self.filesystem and (self.status == "PASS" or self.cause))
+        return has_result and NOT_RUN not in self.tags
 
-def can_be_known(cause: str, tags: Container[str]) -> bool:
-    """Return whether a file of known failures may excuse a case. It must have been judged."""
-    return cause not in _NEVER_KNOWN and NOT_RUN not in tags
+    @property
+    def is_about_events(self) -> bool:
+        """Whether it failed for what the watcher printed, or did not."""
+        return self.was_judged and self.cause not in ("", *map(cause_name, ABOUT_THE_PROCESS))
 
-
-def note_cause(case: TestCase, cause: str, reproducer: list[str], *, steady: bool = True) -> None:
-    """Tag a failed case, and add its reproducer to its documentation."""
-    case.tags.add([CAUSE + cause, *([] if steady else [UNSTEADY])])
-    if reproducer:
-        case.doc = with_block(case.doc, _REPRODUCER, reproducer)
-
-
-def note_teardown(suite: TestSuite, cause: str) -> None:
-    """Note why a suite's teardown failed. Its cases are already written, and cannot be tagged."""
-    suite.metadata[_CAUSE_OF_TEARDOWN] = cause
-
-
-def with_block(doc: str, heading: str, lines: list[str]) -> str:
-    """Return documentation that ends with these lines, preformatted, in place of any it had."""
-    block = "\n".join(f"| {line}".rstrip() for line in lines)
-    return f"{doc.partition(heading)[0].rstrip()}\n\n{heading}\n{block}".lstrip()
+    @property
+    def failed_in_teardown(self) -> bool:
+        """Whether it passed, and its suite's teardown then failed."""
+        return bool(self.cause) and CAUSE + self.cause not in self.tags
 
 
-def outcomes(suite: TestSuite, filesystem: str = "", teardown: str = "") -> Iterator[Outcome]:
-    """Yield the outcome of each case."""
-    filesystem = suite.metadata.get("Filesystem", filesystem).strip("`")
-    teardown = suite.metadata.get(_CAUSE_OF_TEARDOWN, teardown)
+def outcomes(suite: TestSuite) -> list[Outcome]:
+    """Return the outcome of each case. Of one that was run again, the last counts."""
+    return list(dict(_outcomes(suite, "", "")).values())
+
+
+def _outcomes(suite: TestSuite, filesystem: str, teardown: str) -> Iterator[tuple[object, Outcome]]:
+    filesystem = suite.metadata.get(FILESYSTEM, filesystem).strip("`")
+    teardown = suite.metadata.get(TEARDOWN, teardown)
     for case in suite.tests:
         tags = frozenset(tag.lower() for tag in case.tags)
         causes = [tag.removeprefix(CAUSE) for tag in tags if tag.startswith(CAUSE)]
-        if case.failed and not causes:
-            causes = [teardown or cause_name(Fault.OTHER)]
-        block = [line[2:] for line in case.doc.partition(f"{_REPRODUCER}\n")[2].splitlines()]
-        yield Outcome(
-            case.name, case.status, tags, filesystem, "".join(causes[:1]), block, case.message
-        )
+        if case.failed and NOT_RUN not in tags:
+            causes.append(teardown or cause_name(Fault.OTHER))
+        cause = "".join(causes[:1])
+        outcome = Outcome(case.name, case.id, case.status, tags, filesystem, cause, case.message)
+        yield (suite.source, case.name, case.lineno, filesystem), outcome
     for child in suite.suites:
-        yield from outcomes(child, filesystem, teardown)
+        yield from _outcomes(child, filesystem, teardown)
 
 
-def declared(suite: TestSuite) -> str:
-    """Return what the watcher was declared to lack, in this run or in any that it merges."""
-    found = {suite.metadata.get(LACKS, "").strip("`"), *map(declared, suite.suites)}
-    return "; ".join(sorted(found - {"", "nothing"}))
+def facts(suite: TestSuite, name: str) -> list[str]:
+    """Return the values of some metadata, in this run or in any that it merges."""
+    found = [suite.metadata[name].strip("`")] if name in suite.metadata else []
+    return list(dict.fromkeys([*found, *(each for s in suite.suites for each in facts(s, name))]))
 
 
-def entries(results: list[Outcome], known: KnownFailures | None) -> Iterator[Entry]:
-    """Yield what a file of known failures must hold for these results to be no news."""
-    judged: defaultdict[str, list[Outcome]] = defaultdict(list)
-    for result in results:
-        if (result.status == "PASS" or result.cause) and NOT_RUN not in result.tags:
-            judged[result.name].append(result)
-    for name, runs in judged.items():
-        for cause in {run.cause for run in runs if run.cause and can_be_known(run.cause, run.tags)}:
-            failed = [run for run in runs if run.cause == cause]
-            where = sorted({run.filesystem for run in failed}) if len(failed) < len(runs) else []
-            case = name if CAUSE + cause in failed[0].tags else ""
-            yield Entry(cause, case, tuple(where), any(UNSTEADY in run.tags for run in failed))
-    for entry in known.entries if known else ():
-        runs = [run for run in judged[entry.case] if entry.holds_on(run.filesystem)]
-        if entry.case and (not runs or (entry.sometimes and not any(run.cause for run in runs))):
-            yield entry  # This run says nothing against it.
+def reproduced_by(tags: Iterable[str]) -> str:
+    """Return the cause that a case with these tags is the reproducer of, if it is one."""
+    return "".join(tag.removeprefix(REPRODUCES) for tag in tags if tag.startswith(REPRODUCES))
+
+
+def as_a_message(explanation: Explanation) -> str:
+    """Return HTML for the log, from which `explanations` reads it back."""
+    data = html.escape(json.dumps(explanation))
+    text = html.escape("\n".join([*explanation.notes, *explanation.essentials]))
+    return (
+        f'<details data-explanation="{data}"><summary>{explanation.cause}</summary>{text}</details>'
+    )
+
+
+def explanations(suite: TestSuite) -> Iterator[Explanation]:
+    """Yield those that the teardowns in an output.xml have logged."""
+    owners: list[TestCase | TestSuite] = [*suite.tests, suite]
+    for owner in owners:
+        for message in _messages(owner.teardown.body if owner.has_teardown else ()):
+            if message.html and (found := _EXPLANATION.match(message.message or "")):
+                yield Explanation(*json.loads(html.unescape(found[1])))
+    for child in suite.suites:
+        yield from explanations(child)
+
+
+def _messages(body: Iterable[object]) -> Iterator[Message]:
+    for item in body:
+        yield from [item] if isinstance(item, Message) else _messages(getattr(item, "body", ()))

@@ -9,14 +9,18 @@ from robot.api import logger
 from robot.libraries.BuiltIn import BuiltIn
 
 from ..contract.capabilities import words_of
-from ..reporting.causes import sentences
-from ..settings import Settings
-from ..watcher.deadline import Patience
-from . import choices, closing, excuses, private, results
-from .failures import Failures
-from .known_failures import KnownFailures
-from .ownership import hand_back, write_result
-from .variables import Variables
+from ..diagnosis.causes import Fault, cause_name
+from ..session.settings import Settings
+from ..session.verdict import Verdict
+from ..text import printable
+from . import closing, known_results, labels, parsing, private, results, variables
+from .failures import Failures, first_failed
+from .known_failures import Entry, KnownFailures
+from .ownership import hand_back
+from .summary import Summary
+
+# With this tag a known failure never counts as one, so it does not set off --exitonfailure.
+_SKIP_ON_FAILURE = "robot:skip-on-failure"
 
 
 class Run:
@@ -25,28 +29,32 @@ class Run:
     ROBOT_LISTENER_API_VERSION = 3
 
     def __init__(self) -> None:
-        self.variables = Variables()
-        self.failures = Failures()
-        self.known: KnownFailures | None = None
+        self.failures, self.labeller = Failures(), labels.Labeller()
+        self.case: result.TestCase | None = None
+        self.suite: result.TestSuite | None = None
         self.checks_sigterm = False  # Whether a selected case does.
+        self._known: KnownFailures | None = None
         self._top: tuple[running.TestSuite, result.TestSuite] | None = None
         self._names: dict[str, str] = {}
         self._settings: Settings | None = None
-        self._patience = Patience()
         self._written: list[Path] = []
         self._log: Path | None = None
+        self._report: Path | None = None
         self._folder = Path()
-        self._is_one_of_many = self._splits_log = False
+        self._is_one_of_many = self._splits_log = self._has_failed = False
 
     def start_suite(self, data: running.TestSuite, outcome: result.TestSuite) -> None:
         """Take note of the run, the first time that Robot calls."""
+        self.suite = outcome
         if self._top or BuiltIn().dry_run_active:
             return
         while data.parent and outcome.parent:
             data, outcome = cast(Any, (data.parent, outcome.parent))
-        self._top, self._names = (data, outcome), excuses.names_of(data.all_tests)
-        self.checks_sigterm = any(map(_checks_sigterm, data.all_tests))
-        self._log, *open_already = map(_path_in, ("LOG_FILE", "OUTPUT_FILE", "DEBUG_FILE"))
+        self._top, self._names = (data, outcome), known_results.names_of(data.all_tests)
+        in_another_job = bool(_variable("SIGTERM_HAS_A_CASE"))
+        self.checks_sigterm = in_another_job or any(map(checks_sigterm, data.all_tests))
+        self._log, self._report = map(_path_in, ("LOG_FILE", "REPORT_FILE"))
+        open_already = map(_path_in, ("OUTPUT_FILE", "DEBUG_FILE"))
         self._folder = self._log.parent if self._log else Path(_variable("OUTPUT_DIR"))
         # Such a run has only a part of the results, and `fa2json-test --summarise` ends it.
         self._is_one_of_many = bool(_variable("PABOTQUEUEINDEX") or _variable("ONE_OF_MANY"))
@@ -56,88 +64,111 @@ class Run:
         self._written += filter(None, open_already)
         hand_back(self._written)  # Now as well, in case the run is killed.
 
-    def start_test(self, data: running.TestCase, _: result.TestCase) -> None:
-        """Allow short waits unless they could turn a run with known failures red."""
-        known = self.known
-        self._patience.may_hurry = not known or excuses.expects_a_hang(
-            known, data.name, self._filesystem, any_loss=self._patience.holds_lines_back
-        )
+    def start_test(self, _: running.TestCase, case: result.TestCase) -> None:
+        """Note the case."""
+        self.case = case
+        if self.listed(case.name):
+            case.tags.add(_SKIP_ON_FAILURE)
+
+    def end_library_keyword(self, _: object, __: object, keyword: result.Keyword) -> None:
+        """Note which of Robot's results a failure belongs to."""
+        self.failures.end_keyword(keyword)
 
     def end_test(self, _: running.TestCase, case: result.TestCase) -> None:
         """Give a failed case its cause, and hold the result against the known failures."""
+        listed, failure = self.listed(case.name), self.failures.behind(case)
+        if listed:
+            case.tags.remove(_SKIP_ON_FAILURE)
         if not self._top:
             return
-        if case.failed:
-            cause = self.failures.label(case)
-            private.describe_tag(results.CAUSE + cause, sentences()[cause])
-            if self.known:
-                excuses.excuse_failure(self.known, case, self._filesystem, cause)
-        elif case.passed and self.known:
-            excuses.challenge_pass(self.known, case, self._filesystem)
-        self.failures.forget_case()
+        if "robot:exit" in case.tags or (case.failed and private.was_interrupted() and not failure):
+            case.tags.add(results.NOT_RUN)
+            case.status = "SKIP" if self._has_failed else "FAIL"  # The run must not look green.
+        elif case.failed or (listed and first_failed(case)):
+            self.labeller.label(case, failure, listed)
+        elif case.passed and (due := [e for e in listed if e.must_fail_on(self._filesystem)]):
+            case.status = "FAIL"
+            case.message = f"It passes now. Remove line {due[0].line} of the known failures."
+            labels.tag_with_cause(case, cause_name(Fault.NOW_PASSES))
+        self._has_failed |= case.failed
+        self.failures.forget(case)
 
     def end_suite(self, _: running.TestSuite, suite: result.TestSuite) -> None:
-        """Bring the summary up to date. Robot does not call when the top suite ends."""
-        self.failures.label_suite(suite)
-        if self._top and not self._is_one_of_many:
-            closing.document_summary(self._top[1])
+        """Shorten a message that an earlier case has in full."""
+        if suite.has_setup and (failure := self.failures.behind(suite.setup)):
+            suite.message = self.labeller.reference_to(failure) or suite.message
+        self.failures.forget(suite)
+        self.suite = cast(result.TestSuite | None, suite.parent)
+
+    def needs_a_search(self, verdict: Verdict) -> bool:
+        """Return whether the running case's failure is worth replaying."""
+        case, known = self.case, self._known.entries if self._known else ()
+        return bool(case and labels.needs_a_search(case, verdict, self.listed(case.name), known))
+
+    def listed(self, case: str) -> list[Entry]:
+        """Return what the file of known failures says of a case."""
+        return self._known.of(case, self._filesystem) if self._known else []
 
     def read_settings(self) -> Settings:
         """Check every variable, and say what is judged."""
         assert self._top
         source = Path(_variable("SUITE_SOURCE"))
         own_text = source.read_text("utf-8", "replace") if source.is_file() else ""
-        choices.refuse_misspellings(private.command_line_variables(), own_text)
-        settings, seed = self.variables.settings(), self.variables.workloads().seed
-        if (path := self.variables.known_failures()) is None:
-            self.known = None
-        elif not self.known or self.known.path != path:
-            self.known = excuses.load(path, self._top[0], self._names)
+        variables.refuse_misspellings(private.command_line_variables(), own_text)
+        settings, (data, top) = parsing.settings(), self._top
+        if (path := parsing.known_failures()) is None:
+            self._known = None
+        elif not self._known or self._known.path != path:
+            sources = [data.source] if data.source else [s.source for s in data.suites if s.source]
+            known, names = known_results.load(path, self._names, sources)
+            known.refuse_unknown(names)
+            self._known, top.metadata[results.KNOWN_FAILURES] = known, f"``{path.absolute()}``"
         if settings != self._settings:
             self._settings = settings
-            self._announce(settings, seed, self._top[1])
+            _announce(settings, top)
         return settings
-
-    def govern(self, patience: Patience) -> None:
-        """Decide from now on, case by case, whether these waits may be cut short."""
-        patience.may_hurry = self._patience.may_hurry and not self.known
-        self._patience = patience
-
-    def write_result(self, name: str, text: str) -> Path:
-        """Write a file beside log.html."""
-        write_result(self._folder / name, text)
-        self._written.append(self._folder / name)
-        return self._folder / name
 
     @property
     def _filesystem(self) -> str:
         return self._settings.filesystem.name if self._settings else ""
-
-    def _announce(self, settings: Settings, seed: int, top: result.TestSuite) -> None:
-        unasked = self.variables.from_environment()
-        note = f" ({', '.join(unasked)} from the environment)" if unasked else ""
-        logger.console(f"Judging {settings.subject}, on {settings.filesystem.name}{note}")
-        facts = {
-            "Subject": settings.subject,
-            "Subject SHA-256": settings.subject.checksum(),
-            "Kernel": os.uname().release,
-            "Filesystem": settings.filesystem.name,
-            "Surroundings": settings.surroundings.value,
-            results.LACKS: words_of(settings.lacks) or "nothing",
-            "Seed": seed,
-        }
-        for name, value in facts.items():
-            top.metadata[name] = f"``{value}``"  # As code, so that Robot does not format it.
 
     def _finish(self, robots_files: list[Path]) -> None:
         written, log = [*self._written, *robots_files], self._log
         if log and log in robots_files and self._splits_log:
             written += log.parent.glob(f"{log.stem}-*.js")
         if self._top and not self._is_one_of_many:
-            if log and log in robots_files:
-                closing.put_summary_in_log(self._top[1], log)
-            written += closing.close(self._top[1], self._folder, log, self.known)
+            summary = Summary(self._top[1], self.labeller.explanations)
+            pages = (path if path in robots_files else None for path in (log, self._report))
+            written += closing.close(
+                summary, closing.ResultFiles(self._folder, *pages), self._known
+            )
         hand_back(written)
+
+
+def checks_sigterm(case: running.TestCase) -> bool:
+    """Return whether a case judges how the watcher ends on SIGTERM."""
+    return any(
+        getattr(step, "name", "") == "Watcher Should Exit On Signal"
+        and str(getattr(step, "args", "")).upper().count("TERM")
+        for step in case.body
+    )
+
+
+def _announce(settings: Settings, top: result.TestSuite) -> None:
+    unasked = variables.from_the_environment()
+    note = f" ({printable(', '.join(unasked))} from the environment)" if unasked else ""
+    facts = {
+        results.SUBJECT: settings.subject,
+        "Subject SHA-256": settings.subject.checksum(),
+        "Kernel": os.uname().release,
+        results.FILESYSTEM: settings.filesystem.name,
+        "Surroundings": settings.surroundings.value,
+        results.LACKS: words_of(settings.lacks) or "nothing",
+        "Seed": settings.seed,
+    }
+    logger.console(f"Judging {settings.subject}, on {settings.filesystem.name}{note}")
+    for name, value in facts.items():
+        top.metadata[name] = f"``{value}``"  # As code, so that Robot does not format it.
 
 
 def _variable(name: str) -> str:
@@ -146,11 +177,3 @@ def _variable(name: str) -> str:
 
 def _path_in(variable: str) -> Path | None:
     return None if (value := _variable(variable)) == "NONE" else Path(value)
-
-
-def _checks_sigterm(case: running.TestCase) -> bool:
-    return any(
-        getattr(step, "name", "") == "Watcher Should Exit On Signal"
-        and str(getattr(step, "args", "")).upper().count("TERM")
-        for step in case.body
-    )

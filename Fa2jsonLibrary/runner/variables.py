@@ -1,119 +1,122 @@
-"""Check the values of the variables that users set."""
+"""Find what the user chose for each variable, and refuse a choice that would have no effect."""
 
-import math
-import random
+import difflib
+import os
 import re
-import sys
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Mapping
+from typing import NamedTuple
 
-from robot.utils import timestr_to_secs
+from robot.libraries.BuiltIn import BuiltIn
 
-from ..contract.capabilities import Capability, Lacks
 from ..errors import SetupError
-from ..settings import Settings, Surroundings
-from ..volume.filesystems import FILESYSTEMS, filesystem_named
-from ..watcher.subject import choose_subject, expand_home
-from .choices import VARIABLES, Choice, choice_of
-
-# Other programs read a TIMEOUT too. One in milliseconds would be a hang, and a short one an alarm.
-_TIMEOUTS_FROM_THE_ENVIRONMENT = 5, 120
-_YES, _NO = ("yes", "true", "on", "1"), ("no", "false", "off", "0")
+from ..system import processes
+from ..text import quoted
 
 
-@dataclass(frozen=True)
-class WorkloadSettings:
-    """How workloads are generated and shrunk."""
+class Variable(NamedTuple):
+    """One of the suite's variables."""
 
-    seed: int
-    operations: int
-    shrink_time: float
-    shrink_time_is_default: bool
+    default: str
+    meaning: str
 
 
-class Variables:
-    """Reads the variables afresh each time, since a suite may set its own."""
+VARIABLES = {
+    "FA2JSON": Variable(
+        "", "The watcher's command. By default fa2json on PATH, else the bundled one"
+    ),
+    "FILESYSTEM": Variable("ext4", "Or xfs, btrfs or tmpfs"),
+    "TIMEOUT": Variable("5 s", "The deadline of each wait"),
+    "KNOWN_FAILURES": Variable("", "A failures.txt of an earlier run, whose cases may fail"),
+    "LACKS": Variable("nothing", "Or any of close-write, attrib, ondir, rename, order, past-paths"),
+    "SURROUNDINGS": Variable("plain", "Or odd-mount or old-tree, for every case"),
+    "THOROUGH": Variable("no", "Or yes, to try every race at every point"),
+    "SEED": Variable("1", "The seed of the generated workloads, or random"),
+    "OPERATIONS": Variable("2000", "The length of each generated workload"),
+    "SHRINK_TIME": Variable("6 s", "How long one failure is shrunk for"),
+    "ENDURANCE": Variable("20 ms", "How long the watcher is left idle, and then kept busy"),
+}
+_SYNONYMS = {"FS": "FILESYSTEM", "FSTYPE": "FILESYSTEM", "WATCHER": "FA2JSON", "SUBJECT": "FA2JSON"}
+_ALIKE = 0.8
 
-    def __init__(self) -> None:
-        self._random_seed = random.SystemRandom().randrange(10**9)  # One for the whole run.
 
-    def settings(self) -> Settings:
-        """Return the subject, the filesystem and the deadline."""
-        if (filesystem := choice_of("FILESYSTEM")).text.lower() not in FILESYSTEMS:
-            raise filesystem.refuse(f"one of {', '.join(FILESYSTEMS)}")
-        timeout = _seconds(chosen := choice_of("TIMEOUT"))
-        shortest, longest = _TIMEOUTS_FROM_THE_ENVIRONMENT
-        if chosen.from_environment and not shortest <= timeout <= longest:
-            raise chosen.refuse(f"from {shortest} to {longest} s")
-        if sys.getfilesystemencoding() != "utf-8":
-            raise SetupError(
-                "File names must be written in UTF-8. Use a UTF-8 locale, or PYTHONUTF8=1."
+class Choice(NamedTuple):
+    """A variable's text, and where it came from."""
+
+    name: str
+    text: str
+    from_environment: bool = False
+
+    def refuse(self, wanted: str) -> SetupError:
+        """Return the error for a value that is no use."""
+        problem = f"{self.name} must be {wanted}, not {quoted(self.text)}."
+        if self.from_environment:
+            problem += (
+                f" That is from the environment. If it is there for another program, give "
+                f"--variable {self.name}:VALUE, or {self.name}=VALUE after make."
             )
-        subject = choose_subject(choice_of("FA2JSON").text)
-        surroundings = _surroundings(choice_of("SURROUNDINGS"))
-        lacks = _lacks(choice_of("LACKS"))
-        if (thorough := choice_of("THOROUGH")).text.lower() not in _YES + _NO:
-            raise thorough.refuse("yes or no")
-        is_thorough = thorough.text.lower() in _YES
-        kind = filesystem_named(filesystem.text)
-        return Settings(subject, kind, timeout, surroundings, lacks, is_thorough)
+        return SetupError(problem)
 
-    def workloads(self) -> WorkloadSettings:
-        """Return the seed, the length and the limit on shrinking."""
-        seed, shrink_time = choice_of("SEED"), choice_of("SHRINK_TIME")
-        is_random = seed.text.lower() == "random"
-        return WorkloadSettings(
-            self._random_seed if is_random else _whole(seed, 0, "a whole number or 'random'"),
-            _whole(choice_of("OPERATIONS"), 1, "a whole number above zero"),
-            _seconds(shrink_time),
-            shrink_time.is_default,
+
+def choice_of(name: str) -> Choice:
+    """Return Robot's variable, else the environment's, else the default."""
+    if (value := BuiltIn().get_variable_value(f"${{{name}}}")) is not None:
+        choice = Choice(name, str(value).strip())
+    elif (value := _look_up(name, os.environ)) is not None:
+        choice = Choice(name, value.strip(), from_environment=True)
+    else:
+        _refuse_if_sudo_dropped(name)
+        return Choice(name, VARIABLES[name].default)
+    # An unset shell variable must not turn into a pass for something else.
+    if not choice.text:
+        where = " in the environment" * choice.from_environment
+        raise SetupError(f"{name} is empty{where}. Give it a value, or leave the variable out.")
+    return choice
+
+
+def from_the_environment() -> list[str]:
+    """Return each choice that came from there, as another program may have set it."""
+    choices = (choice_of(name) for name in VARIABLES if name != "FA2JSON")
+    return [f"{each.name}={each.text}" for each in choices if each.from_environment]
+
+
+def refuse_misspellings(options: list[str], suite_text: str) -> None:
+    """Refuse a --variable that was meant for one of ours. A name that the suite uses is its own."""
+    ours = {_normal(name): name for name in VARIABLES}
+    for option in options:
+        name = option.partition(":")[0]
+        word = _normal(re.split(r"=|\s+(?=[^A-Za-z])", name.strip("${} "))[0])
+        if _normal(name) in ours or f"{{{_normal(name)}}}" in _normal(suite_text):
+            continue
+        close = [each for each in ours if word.startswith(each) and re.search(r"\s", name)]
+        close += difflib.get_close_matches(word, ours, 1, _ALIKE)
+        if meant := _SYNONYMS.get(word) or (close and ours[close[0]]):
+            raise SetupError(
+                f"The variable {quoted(option)} would have no effect. Write --variable "
+                f"{meant}:VALUE, with a colon, or {meant}=VALUE after make."
+            )
+
+
+def _normal(name: str) -> str:
+    return re.sub(r"[\s_]", "", name).upper()
+
+
+def _look_up(name: str, environment: Mapping[str, str]) -> str | None:
+    return environment.get(name, environment.get(name.lower()))
+
+
+def environment_before_sudo() -> Mapping[str, str]:
+    """Return that of the user who typed the command, if sudo came in between."""
+    for pid in processes.ancestors() if "SUDO_UID" in os.environ else ():
+        if processes.name_of(pid) in ("bash", "zsh", "fish"):
+            break  # A shell under sudo. What was typed before it is not for this run.
+        if processes.name_of(pid) == "sudo":
+            return processes.first_environment(pid)
+    return {}
+
+
+def _refuse_if_sudo_dropped(name: str) -> None:
+    if _look_up(name, environment_before_sudo()):
+        raise SetupError(
+            f"{name} was in the environment, and sudo dropped it. Give --variable "
+            f"{name}:VALUE, or {name}=VALUE after make; or else unset it."
         )
-
-    def known_failures(self) -> Path | None:
-        """Return the file of known failures, if there is one."""
-        text = choice_of("KNOWN_FAILURES").text
-        return Path(expand_home(text)) if text else None
-
-    def from_environment(self) -> list[str]:
-        """Return each choice that came from there, as a program may have set it unasked."""
-        choices = (choice_of(name) for name in VARIABLES if name != "FA2JSON")
-        return [f"{each.name}={each.text}" for each in choices if each.from_environment]
-
-
-def _surroundings(choice: Choice) -> Surroundings:
-    try:
-        return Surroundings(re.sub(r"[\s_]+", "-", choice.text.lower()))
-    except ValueError:
-        raise choice.refuse(f"one of {', '.join(word.value for word in Surroundings)}") from None
-
-
-def _lacks(choice: Choice) -> Lacks:
-    text = re.sub(r"close[\s_]?write", Capability.close_write.value, choice.text.lower())
-    words = set(re.split(r"[\s,;|+]+", text)) - {""}
-    known = {each.value: each for each in Capability}
-    if words in ({"nothing"}, {"none"}):
-        return frozenset()
-    if unknown := sorted(words - known.keys()) or [text] * (not words):
-        wanted = f"one or more of {', '.join(known)}"
-        raise choice._replace(text=unknown[0]).refuse(wanted)
-    return frozenset(known[word] for word in words)
-
-
-def _seconds(choice: Choice) -> float:
-    try:
-        seconds = float(timestr_to_secs(choice.text))
-    except (ValueError, OverflowError):
-        seconds = 0
-    if not 0 < seconds < math.inf:
-        raise choice.refuse("a time above zero, such as 10s or 500ms")
-    return seconds
-
-
-def _whole(choice: Choice, least: int, wanted: str) -> int:
-    try:
-        number = int(re.sub(r"[, ](?=\d{3}\b)", "", choice.text))  # 1,000,000 as the log has it.
-    except ValueError:
-        number = least - 1
-    if number < least:
-        raise choice.refuse(wanted)
-    return number

@@ -1,1 +1,1 @@
-"""Linux plumbing. It imports nothing from the rest of the library, so the keeper starts fast."""
+"""Linux plumbing: mounts, processes, pipes and ptrace."""

@@ -5,6 +5,7 @@ then kills all that it started, with their descendants, and releases the scratch
 """
 
 import contextlib
+import errno
 import marshal
 import os
 import select
@@ -57,24 +58,35 @@ def _spawn(request: int, *streams: int) -> tuple[int, int, int]:
     with open(request, "rb") as file:
         file.seek(0)
         command, environment, folder = marshal.load(file)
-    stdin, stdout, stderr = streams
     try:
-        # Not posix_spawn: glibc's leaves two signals ignored in the child.
-        pid = _Child(
-            command,
-            stdin=stdin,
-            stdout=stdout,
-            stderr=stderr,
-            env=environment,
-            cwd=folder,
-            start_new_session=True,
-        ).pid
+        pid = _start(command, environment, folder, streams)
     except OSError as error:
         return REFUSED, 0, error.errno or 0
     finally:
         for descriptor in streams:
             os.close(descriptor)
     return STARTED, pid, 0
+
+
+def _start(
+    command: list[str], environment: dict[str, str], folder: str, streams: tuple[int, ...]
+) -> int:
+    try:
+        # Not posix_spawn: glibc's leaves two signals ignored in the child.
+        return _Child(
+            command,
+            stdin=streams[0],
+            stdout=streams[1],
+            stderr=streams[2],
+            env=environment,
+            cwd=folder,
+            start_new_session=True,
+            preexec_fn=linux.die_with_parent,  # Should even the keeper be killed.
+        ).pid
+    except OSError as error:
+        if error.errno != errno.ENOEXEC:
+            raise
+    return _start(["/bin/sh", *command], environment, folder, streams)  # As execvp(3) does.
 
 
 def _report_exits(channel: socket.socket) -> None:

@@ -18,6 +18,7 @@ _UTIME_NOW = (1 << 30) - 1
 _UTIME_OMIT = (1 << 30) - 2
 _SYS_OPENAT2 = 437  # The same on every architecture.
 _RESOLVE_NO_SYMLINKS = 0x4
+_MFD_CLOEXEC = 0x1
 _PR_SET_PDEATHSIG = 1
 _PR_SET_NAME = 15
 _PR_SET_CHILD_SUBREAPER = 36
@@ -28,10 +29,11 @@ _libc = ctypes.CDLL(None, use_errno=True)
 _ONLY_WALK = bytes((ctypes.c_uint64 * 3)(os.O_WRONLY | os.O_DIRECTORY, 0, _RESOLVE_NO_SYMLINKS))
 
 
-def _check(result: int) -> None:
+def _check(result: int) -> int:
     if result < 0:
         code = ctypes.get_errno()
         raise OSError(code, os.strerror(code))
+    return result
 
 
 def _mount(source: str, target: str, kind: bytes | None, flags: int, options: str = "") -> None:
@@ -67,6 +69,8 @@ def detach(folder: str) -> None:
 
 def exchange(first: str, second: str) -> None:
     """Swap two paths atomically."""
+    if not hasattr(_libc, "renameat2"):
+        raise OSError(errno.EOPNOTSUPP, "this C library has no renameat2")
     one, other = os.fsencode(first), os.fsencode(second)
     _check(_libc.renameat2(_AT_FDCWD, one, _AT_FDCWD, other, _RENAME_EXCHANGE))
 
@@ -85,6 +89,11 @@ def set_one_time(file: int | str, *, access: bool) -> None:
         _check(_libc.futimens(file, times))
     else:
         _check(_libc.utimensat(_AT_FDCWD, os.fsencode(file), times, _AT_SYMLINK_NOFOLLOW))
+
+
+def memory_file() -> int:
+    """Return the descriptor of a file with no name. Some builds of Python lack os.memfd_create."""
+    return _check(_libc.memfd_create(b"fa2json-test", _MFD_CLOEXEC))
 
 
 def die_with_parent() -> None:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 # Fields of /proc/PID/stat, counted from the one after the command name.
 _STATE, _PARENT, _CHILD_USER_TIME, _CHILD_SYSTEM_TIME = 0, 1, 13, 14
+_LEAST_SHADOW = 2 << 40  # A sanitizer reserves terabytes of address space.
 _TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
 
 
@@ -34,6 +35,11 @@ def can_list_children() -> bool:
     return os.path.exists("/proc/thread-self/children")
 
 
+def children(thread: int) -> list[int]:
+    """Return the processes that a thread has started."""
+    return [int(child) for child in _read(f"/proc/{thread}/task/{thread}/children").split()]
+
+
 def descendants(ancestor: int) -> list[int]:
     """Return each descendant of a process, parents first."""
     found: dict[int, None] = {}
@@ -43,7 +49,7 @@ def descendants(ancestor: int) -> list[int]:
         if not threads and parent != ancestor:
             parents.append(ancestor)  # It has gone, and may have left its children to the ancestor.
         for thread in threads:
-            for child in map(int, _read(f"/proc/{parent}/task/{thread}/children").split()):
+            for child in children(int(thread)):
                 if child not in found:
                     found[child] = None
                     parents.append(child)
@@ -122,6 +128,19 @@ def private_memory(pid: int) -> int:
     """Return the bytes of heap and stack in use. Unlike VmRSS, this is exact to the page."""
     rows = (line.split() for line in _read(f"/proc/{pid}/smaps_rollup").splitlines())
     return sum(int(row[1]) * 1024 for row in rows if row[0] in (b"Anonymous:", b"Swap:"))
+
+
+def keeps_freed_memory(pid: int) -> bool:
+    """Return whether it runs under a sanitizer or valgrind, which hold back what it frees."""
+    reserved = int(b"".join(_read(f"/proc/{pid}/statm").split()[:1]) or 0) * resource.getpagesize()
+    return reserved > _LEAST_SHADOW or b"/vgpreload_" in _read(f"/proc/{pid}/maps")
+
+
+def is_32_bit(pid: int) -> bool:
+    """Return whether its program has the ELF class for that."""
+    with contextlib.suppress(OSError), open(f"/proc/{pid}/exe", "rb") as program:
+        return program.read(5) == b"\x7fELF\x01"
+    return False
 
 
 def cpu_seconds_of(pids: list[int]) -> float:

@@ -6,7 +6,6 @@ import os
 import platform
 import signal
 import struct
-from collections.abc import Iterator
 
 from . import processes
 
@@ -53,11 +52,8 @@ class Tracer:
         self._running: set[int] = set()
         self._stopped: dict[int, int] = {}  # With the signal that each is owed.
         self._entered: dict[int, int] = {}  # The call that each is in.
-
-    @property
-    def all_stopped(self) -> bool:
-        """Whether no thread can do anything until it is resumed."""
-        return not self._running
+        self._finished: dict[int, int] = {}  # The call that each has stopped after, until counted.
+        self._in_turn = 0
 
     @property
     def is_empty(self) -> bool:
@@ -65,9 +61,27 @@ class Tracer:
         return not self._running and not self._stopped
 
     @property
-    def all_asleep(self) -> bool:
-        """Whether every thread waits for something other than us."""
-        return not self._stopped and {*map(processes.thread_state, self._running)} <= {"S", "Z", ""}
+    def can_resume(self) -> bool:
+        """Whether any thread waits for us."""
+        return bool(self._stopped)
+
+    @property
+    def is_in_turn(self) -> bool:
+        """Whether the thread that was resumed last has yet to stop."""
+        return self._in_turn in self._running
+
+    def is_held(self) -> bool:
+        """Return whether no thread can do anything until one is resumed."""
+        return all(map(_waits_for_vfork, self._running))
+
+    def is_at_rest(self) -> bool:
+        """Return whether each thread is stopped, or waits for something."""
+        # The one in turn comes first, since it may wake another before it sleeps.
+        threads = sorted(self._running, key=lambda thread: thread != self._in_turn)
+        return all(
+            processes.thread_state(thread) in ("S", "Z", "") or _waits_for_vfork(thread)
+            for thread in threads
+        )
 
     def seize(self, pids: list[int]) -> bool:
         """Start to trace any threads of these that are new, and return whether there were some."""
@@ -90,17 +104,30 @@ class Tracer:
             with contextlib.suppress(ProcessLookupError):
                 _ptrace(_INTERRUPT, thread)
 
-    def resume(self) -> None:
-        """Let each stopped thread go on until it next enters or leaves a system call."""
-        self._running |= self._stopped.keys()
-        self._continue(_SYSCALL)
+    def take_turn(self) -> int | None:
+        """Return the call that the next stopped thread has finished, or else let it go on.
 
-    def detach(self) -> None:
-        """Let each stopped thread go for good."""
-        self._continue(_DETACH)
+        It then runs until it next enters or leaves a call.
+        """
+        thread = min(self._stopped, key=lambda each: (each < self._in_turn, each))
+        if thread in self._finished:
+            self._in_turn = thread + 1
+            return self._finished.pop(thread)
+        self._in_turn = thread
+        self._running.add(thread)
+        self._continue(thread, _SYSCALL)
+        return None
 
-    def finished_calls(self) -> Iterator[int]:
-        """Note each thread that has stopped or ended, and yield the call that any has finished."""
+    def detach(self) -> bool:
+        """Let each stopped thread go for good, and return whether none is left."""
+        for thread in list(self._stopped):
+            self._continue(thread, _DETACH)
+        if self.is_empty:
+            self._entered, self._finished, self._in_turn = {}, {}, 0
+        return self.is_empty
+
+    def collect(self) -> None:
+        """Note each thread that has stopped or ended."""
         for thread in list(self._running):
             try:
                 found, status = os.waitpid(thread, os.WNOHANG | _ANY_TASK)
@@ -110,9 +137,9 @@ class Tracer:
                 self._running.remove(thread)
                 if os.WIFSTOPPED(status):
                     with contextlib.suppress(ProcessLookupError):
-                        yield from self._note_stop(thread, status)
+                        self._note_stop(thread, status)
 
-    def _note_stop(self, thread: int, status: int) -> Iterator[int]:
+    def _note_stop(self, thread: int, status: int) -> None:
         number, event = os.WSTOPSIG(status), status >> 16
         self._stopped[thread] = 0 if event or number == _AT_A_CALL else number
         if event in _NEW_TASK_EVENTS:
@@ -126,12 +153,17 @@ class Tracer:
             if kind == _ENTRY:
                 self._entered[thread] = call
             elif kind == _EXIT and thread in self._entered:
-                yield self._entered.pop(thread)
+                self._finished[thread] = self._entered.pop(thread)
 
-    def _continue(self, request: int) -> None:
-        while self._stopped:
-            thread, owed = self._stopped.popitem()
-            try:
-                _ptrace(request, thread, 0, owed)
-            except ProcessLookupError:
-                self._running.add(thread)  # It was killed, and we must still wait for it.
+    def _continue(self, thread: int, request: int) -> None:
+        try:
+            _ptrace(request, thread, 0, self._stopped.pop(thread))
+        except ProcessLookupError:
+            self._running.add(thread)  # It was killed, and we must still wait for it.
+
+
+def _waits_for_vfork(thread: int) -> bool:
+    """Such a thread cannot stop until its child has run on, and does nothing meanwhile."""
+    return processes.thread_state(thread) == "D" and any(
+        processes.thread_state(child) == "t" for child in processes.children(thread)
+    )

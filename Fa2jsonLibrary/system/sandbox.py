@@ -9,6 +9,8 @@ from . import keeper, linux, processes
 from .pipes import Pipes
 from .spawner import Spawner
 
+_NAME_LENGTH = 29
+
 
 class Sandbox:
     """Moves this thread to a private mount namespace. Each session of a run uses it in turn."""
@@ -19,11 +21,12 @@ class Sandbox:
         except PermissionError:
             raise SetupError(
                 "This suite needs root (CAP_SYS_ADMIN) to mount a volume and watch it. Run it "
-                "with sudo or `make test`, or try `make test-rootless`."
+                "with sudo. In a checkout, `make test` does that, and `make test-rootless` may do."
             ) from None
         if not processes.can_list_children():
             raise SetupError("This suite needs /proc, and a kernel with CONFIG_PROC_CHILDREN.")
-        name = f"fa2json-test-{os.getpid()}-{os.urandom(4).hex()}"
+        # Its length is fixed, since that decides where a watcher's limit on paths strikes.
+        name = f"fa2json-test-{os.getpid()}-{os.urandom(8).hex()}"[:_NAME_LENGTH]
         self.folder = os.path.join(os.path.realpath(tempfile.gettempdir()), name)
         self.pipes = Pipes()
         # The keepers exist before the folder does, so there is no moment without one. There are

@@ -13,10 +13,10 @@ from pathlib import Path
 
 from ..errors import SetupError
 from ..text import quoted
-from . import keeper, processes
+from . import keeper, linux, processes
 from .pipes import Pipes
 
-_TAIL_SIZE = 8192
+TAIL_SIZE = 128 << 10
 _KEEPER_DEADLINE = 30
 
 
@@ -33,7 +33,7 @@ class Process:
         """Add output to the tail."""
         self.written += len(data)
         self.tail += data
-        del self.tail[:-_TAIL_SIZE]
+        del self.tail[:-TAIL_SIZE]
 
     def written_since(self, count: int) -> bytes:
         """Return the end of what it wrote after its first ``count`` bytes."""
@@ -78,7 +78,7 @@ class Spawner:
             if stdin is None:
                 stdin = sent.enter_context(open(os.devnull, "rb")).fileno()
             # A message on the socket could not hold a long command.
-            request = sent.enter_context(open(os.memfd_create("request"), "wb", buffering=0))
+            request = sent.enter_context(open(linux.memory_file(), "wb", buffering=0))
             marshal.dump((list(command), dict(environment), folder), request)
             kind, number = self._ask([request.fileno(), stdin, stdout or errors, errors])
         if kind == keeper.REFUSED:

@@ -13,7 +13,6 @@ _PACKAGES = {
     "mkfs.ext4": "e2fsprogs",
     "mkfs.xfs": "xfsprogs",
     "umount": "mount",
-    "setpriv": "util-linux",
     **{name: name for name in ("git", "mount", "sed", "tar")},
     **dict.fromkeys(_COREUTILS.split(), "coreutils"),
 }
@@ -27,8 +26,12 @@ def search_path() -> str:
 def find_tool(name: str) -> str:
     """Return a program's absolute path, or fail naming its package."""
     # A user's case may count on the system calls of GNU's, which Ubuntu keeps under a prefix.
-    for candidate in (f"gnu{name}", name) if _PACKAGES.get(name) == "coreutils" else (name,):
-        if path := shutil.which(candidate, path=search_path()):
-            return os.path.abspath(path)
-    advice = f" Install the package {_PACKAGES[name]}." if name in _PACKAGES else ""
-    raise SetupError(f"The tool {quoted(name)} was not found.{advice}")
+    package = _PACKAGES.get(name)
+    candidates = (f"gnu{name}", name) if package == "coreutils" else (name,)
+    paths = [path for each in candidates if (path := shutil.which(each, path=search_path()))]
+    advice = f" Install the package {package}." if package else ""
+    if not paths:
+        raise SetupError(f"The tool {quoted(name)} was not found.{advice}")
+    if package in ("mount", "e2fsprogs") and os.path.realpath(paths[0]).endswith("/busybox"):
+        raise SetupError(f"The tool {quoted(name)} is BusyBox's, which lacks options.{advice}")
+    return os.path.abspath(paths[0])

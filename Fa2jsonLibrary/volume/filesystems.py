@@ -1,10 +1,11 @@
 """Make and mount each kind of filesystem."""
 
 import math
+import mmap
 import os
 import re
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..errors import SetupError
@@ -15,7 +16,7 @@ from ..text import last_lines, quoted
 _MIB = 1 << 20
 _BYTES_A_FILE = 5 * 1024
 _TOOL_DEADLINE = 60
-_OLDEST_KERNEL = (5, 10)
+_OLDEST_KERNEL, _OLDEST_TO_MARK_TMPFS = (5, 10), (5, 13)
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,12 @@ class Filesystem:
     smallest: int
     mkfs_options: Callable[[str, int], list[str]] | None
 
-    def mount(self, folder: str, files: int) -> None:
+    def mount(self, folder: str, files: int, more_options: Sequence[str] = ()) -> None:
         """Mount an empty filesystem with room for that many small files."""
         size = max(self.smallest, math.ceil(files * _BYTES_A_FILE / _MIB)) * _MIB
         inodes = files * 5 // 4
         if self.mkfs_options is None:
-            linux.mount_tmpfs(folder, f"size={size},nr_inodes={inodes},mode=755")
+            _mount_tmpfs(folder, max(size, files * mmap.PAGESIZE), inodes)
             return
         if linux.in_user_namespace():
             raise SetupError(
@@ -47,7 +48,7 @@ class Filesystem:
         with open(image, "xb") as file:
             file.truncate(size)
         try:
-            made = _run([mkfs, "-q", *self.mkfs_options(mkfs, inodes), image])
+            made = _run([mkfs, "-q", *self.mkfs_options(mkfs, inodes), *more_options, image])
             if made.returncode:
                 raise SetupError(f"mkfs.{self.name} failed:\n{last_lines(made.stdout)}")
             # This sets autoclear: the kernel frees the device with the mount, and we never do.
@@ -67,6 +68,13 @@ class Filesystem:
         else:
             cause = f"Cannot mount {self.name} on a loop device. It takes a free /dev/loopN"
         return f"{cause}. --variable FILESYSTEM:tmpfs needs no image:\n{last_lines(complaint)}"
+
+
+def _mount_tmpfs(folder: str, size: int, inodes: int) -> None:
+    release = os.uname().release
+    if tuple(map(int, re.findall(r"\d+", release)[:2])) < _OLDEST_TO_MARK_TMPFS:
+        raise SetupError(f"A tmpfs can be watched from Linux 5.13 on, and this is {release}.")
+    linux.mount_tmpfs(folder, f"size={size},nr_inodes={inodes},mode=755")
 
 
 def _ext4_options(_: str, inodes: int) -> list[str]:

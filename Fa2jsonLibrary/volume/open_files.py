@@ -82,11 +82,14 @@ class OpenFiles:
         else:
             held.close()
 
+    def paths(self) -> list[str]:
+        """Return the path of each open file, as often as it is open."""
+        return [path for path, stack in self._held.items() for _ in stack]
+
     def close_all(self) -> None:
         """Close whatever a case left open."""
-        for path, stack in self._held.items():
-            while stack:
-                self.close(path)
+        for path in self.paths():
+            self.close(path)
 
     def _add(self, path: str, held: int | mmap.mmap) -> None:
         self._held.setdefault(path, []).append(held)

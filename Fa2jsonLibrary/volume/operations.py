@@ -9,7 +9,7 @@ from ..system import linux
 from . import calls
 from .calls import FileType, Times
 from .open_files import CALLS, Access, OpenFiles, Use
-from .steps import Effect, Operation
+from .steps import Effect, Operation, Step
 
 # fmt: off
 
@@ -28,7 +28,7 @@ MAKE_ENTRY = {
         CREATE | ONDIR if kind is FileType.directory else CREATE,
         shell, python, makes=kind, variant=kind.name)
     for kind, shell, python in (
-        (FileType.regular_file, "", "os.mknod({0})"),
+        (FileType.regular_file, "flock {0} true", "os.mknod({0})"),
         (FileType.directory, MAKE_DIRECTORY.shell, MAKE_DIRECTORY.python),
         (FileType.symlink, "ln -s nowhere {0}", 'os.symlink("nowhere", {0})'),
         (FileType.fifo, "mkfifo {0}", "os.mkfifo({0})"),
@@ -48,12 +48,14 @@ RESIZE = Operation(
     "Resize File", calls.resize, Effect.WRITES, CLOSE_WRITE,
     "truncate -s {1} {0}", 'open({0}, "a").truncate(int({1}))')
 TRUNCATE_BY_PATH = Operation(
-    "Truncate By Path", partial(os.truncate, length=0), python="os.truncate({0}, 0)")
+    "Truncate By Path", partial(os.truncate, length=0), Effect.WRITES, python="os.truncate({0}, 0)")
+_TOUCH = "os.utime(file := os.open({0}, os.O_WRONLY | os.O_CREAT)); os.close(file)"
 # A new file has CREATE as well. The kernel reports ATTRIB only if both times are set.
 TOUCH = {
     times: Operation(
-        "Touch File", partial(calls.touch, times=times), None, reports,
-        f"touch {option}{{0}}", variant=times.name)
+        "Touch File", partial(calls.touch, times=times), Effect.WRITES, reports,
+        f"touch {option}{{0}}", "" if option else _TOUCH,
+        makes=FileType.regular_file, variant=times.name)
     for times, reports, option in (
         (Times.both, ATTRIB | CLOSE_WRITE, ""),
         (Times.access, CLOSE_WRITE, "-a "),
@@ -69,7 +71,8 @@ CHANGE_OWNER = Operation(
 SET_TIMES = {
     times: Operation(
         "Set Times", partial(calls.set_times, times=times), Effect.CHANGES, reports,
-        f"touch -h {option}{{0}}", variant=times.name)
+        f"touch -h {option}{{0}}", "" if option else "os.utime({0}, follow_symlinks=False)",
+        variant=times.name)
     for times, reports, option in (
         (Times.both, ATTRIB, ""), (Times.access, 0, "-a "), (Times.modification, 0, "-m "),
     )
@@ -102,7 +105,7 @@ OPEN_FILE = {
         (Access.read, 0, "exec {new_fd}<{0}"),
         (Access.write, 0, "exec {new_fd}>>{0}"),
         (Access.read_write, 0, "exec {new_fd}<>{0}"),
-        (Access.create_for_reading, CREATE, ""),
+        (Access.create_for_reading, CREATE, "flock {0} true; exec {new_fd}<{0}"),
         (Access.create_for_writing, CREATE, "exec {new_fd}>>{0}"),
         (Access.unnamed, 0, ""),
     )
@@ -121,61 +124,110 @@ WRITE_THROUGH_MAPPING = Operation(
 LINK_OPEN_FILE = Operation("Link Open File", OpenFiles.link, Effect.USES, CREATE)
 CLOSE_FILE = Operation("Close File", OpenFiles.close, Effect.CLOSES, CLOSE_WRITE, "exec {fd}>&-")
 
-# These steer the watcher and the batch. A session takes them.
-BEGIN_BATCH = Operation("Begin Batch")
-END_BATCH = Operation("End Batch")
-PAUSE = Operation("Pause Watcher", shell="kill -STOP %%", caption="pause the watcher")
-RESUME = Operation("Resume Watcher", shell="kill -CONT %%", caption="resume the watcher")
-STOP_READING = Operation("Stop Reading", caption="stop reading the watcher's output")
-RESUME_READING = Operation("Resume Reading", caption="read the watcher's output again")
+# These steer the watcher and the batch. Their commands are functions of reporting/harness.sh.
+BEGIN_BATCH = Operation("Begin Batch", shell="begin_batch")
+END_BATCH = Operation("End Batch", shell="end_batch")
+PAUSE = Operation("Pause Watcher", shell="pause_watcher", caption="pause the watcher")
+RESUME = Operation("Resume Watcher", shell="resume_watcher", caption="resume the watcher")
+STOP_READING = Operation(
+    "Stop Reading", shell="stop_reading", caption="stop reading the watcher's output")
+RESUME_READING = Operation(
+    "Resume Reading", shell="resume_reading", caption="read the watcher's output again")
 HOLD = Operation("Hold Watcher", shell=PAUSE.shell, caption="hold the watcher")
-ADVANCE = Operation("Let Watcher Run", caption="let the watcher make {0} system calls{1}")
+ADVANCE = Operation(
+    "Let Watcher Run", shell="let_watcher_make_system_calls {0}",
+    caption="let the watcher make {0} system calls{1}")
 RELEASE = Operation("Release Watcher", shell=RESUME.shell, caption="release the watcher")
-RESTART = Operation("Restart Watcher", caption="restart the watcher")
 
-# These are done by the code of their keywords, and are here to be shown.
-START = Operation("Restart Watcher", caption="starting {command}")
-START_HELD = Operation("Check Every Start", caption="start the watcher, and hold it")
-LOOK = Operation(
-    "Check Every Start", caption="let it run until look {0} at the volume, a call of {1}")
-UNWATCHED = Operation("Unwatched", caption="making a tree while no watcher runs")
-END_CASE = Operation("End Case", caption="the last operation of the case")
+# actions/table.py says how the rest are taken. These change the surroundings.
+RESTART = Operation("Restart Watcher", shell="restart_watcher", caption="restart the watcher")
+REMOUNT = Operation("Remount Volume", shell="mount_volume {values}", caption="mount a new volume")
+BIND_MOUNT = Operation("Operate Through Bind Mount", shell="enter_through_a_bind_mount")
+WATCH_DIRECTORY = Operation("Watch Directory", shell="watch_directory {0}")
 RUN_TOOL = Operation("Run Tool", caption="{command}")
-BIND_MOUNT = Operation("Operate Through Bind Mount")
+REMEMBER_TREE = Operation("Remember Tree")
+
+# These make many events.
 MAKE_MANY_FILES = Operation(
-    "Make Many Files", reports=MAKE_FILE.reports, caption="Make Many Files ({0}) in {paths}",
-    shell="for i in $(seq {1}); do : >{0}/$(printf %-{2}s file_$i | tr ' ' x); done")
+    "Make Many Files", reports=MAKE_FILE.reports, shell="make_many_files {0} {1} {2}",
+    caption="Make Many Files ({0}) in {paths}")
 MAKE_FILES_CONCURRENTLY = Operation(
     "Make Files Concurrently", reports=CREATE | ATTRIB | CLOSE_WRITE,
-    caption="Make Files Concurrently ({0} each) in {paths}")
+    shell="make_files_concurrently {count} {paths}",
+    caption="Make Files Concurrently ({count} each) in {paths}")
 CHANGE_MANY_FILES = Operation(
-    "Change Many Files", caption="Change Many Files ({0}, {1}) in {paths}")
+    "Change Many Files", shell="change_many_files {0} {1} {2}",
+    caption="Change Many Files ({0}, {1}) in {paths}")
 FILL_OLD_DIRECTORIES = Operation(
-    "Fill Old Directories", reports=CREATE,
+    "Fill Old Directories", reports=CREATE, shell="fill_old_directories {0}",
     caption="making an entry in each of {0} directories that are older than the watcher")
-WORK_FREELY = Operation("Free Running Workload", caption="the work of {0} processes at full speed")
-TRAFFIC = Operation(
-    "Traffic", reports=CREATE | CLOSE_WRITE,
-    caption="writing to a file every millisecond, and making {paths} meanwhile")
 OVERFLOW = Operation(
-    "Overflow The Queue", reports=CREATE, caption="Overflow The Queue in {paths}",
-    shell="for i in $(seq {1}); do : >{0}/node_$i; done")
-CHURN = Operation(
-    "Churn", caption="making and removing {0}",
-    shell="for i in $(seq 9999); do {1} $i; mv $i $i.old; rm -d $i.old; done")
-SIGNAL = Operation("Signal", shell="kill -{0} %%", caption="sending SIG{0}")
-CLOSE_OUTPUT = Operation("Close Output", caption="closing the watcher's output")
-VISIT = Operation("Visit", caption="an event in each of many old directories")
-REPLACE_DIRECTORY = Operation("Replace", caption="removing its directory and making it again")
-REPLACE_MOUNT = Operation("Replace", caption="umount -l, and a new mount in the same place")
+    "Overflow The Queue", reports=CREATE, shell="overflow_the_queue {0}",
+    caption="Overflow The Queue in {paths}")
+
+# These check the current batch.
+EXACTLY = Operation("Events Should Be")
+PRESENT = Operation("Event Should Be Reported")
+ABSENT = Operation("Event Should Not Be Reported")
+DISTINCT = Operation("Events Should Have Distinct Names")
+EVERY_FILE = Operation("Every File Should Be Reported")
+EXPLAIN_TREE = Operation("Events Should Explain The Tree")
+
+# These act and judge at once.
+WAIT = Operation("Wait For Event", shell="wait_for_a_line")
+IDLE = Operation("Watcher Should Idle", shell="watch_it_idle", caption="doing nothing")
+RELEASED = Operation("Deleted Files Should Be Released", shell="list_its_deleted_files")
+LET_TIME_PASS = Operation("Let Time Pass", shell="let_time_pass {0}", caption="{0} s")
+LEAVE_ALONE = Operation(
+    "Watcher Should Leave The Volume Alone", shell="list_what_it_changes",
+    caption="a watcher's whole life on a small tree")
+TRAFFIC = Operation(
+    "Lines Should Arrive Amid Traffic", shell="make_a_file_amid_traffic",
+    caption="writing to a file every millisecond, and making '/awaited' meanwhile")
+LEVEL_OFF = {
+    subject: Operation(
+        f"{subject} Should Level Off", shell="churn {0}", caption="making and removing {0}")
+    for subject in ("Descriptors", "Threads", "Memory", "Resources")
+}
+VISIT = Operation(
+    "Descriptors Should Level Off Over Old Directories", shell="visit_old_directories {0}",
+    caption="an event in each of many old directories")
+REFUSE = Operation("Watcher Should Refuse", shell="run_watcher_with {values}")
+REFUSE_OR_WATCH = Operation("Watcher Should Refuse Or Watch", shell=WATCH_DIRECTORY.shell)
+EVERY_START = Operation("Check Every Start")
+WORK_FREELY = Operation(
+    "Free Running Workload Should Pass", caption="the work of four processes at full speed")
+SIGNAL = Operation("Watcher Should Exit On Signal", shell="end_with {0}", caption="sending SIG{0}")
+CLOSE_OUTPUT = Operation(
+    "Watcher Should Exit When Its Reader Leaves", shell="close_its_output",
+    caption="closing the watcher's output")
+REPLACE_DIRECTORY = Operation(
+    "Watcher Should Notice A New Directory", shell="replace_its_directory",
+    caption="removing its directory and making it again")
+REPLACE_MOUNT = Operation(
+    "Watcher Should Notice A New Mount", shell="replace_its_mount",
+    caption="umount -l, and a new mount in the same place")
+
+# These are only shown, in the batch of a message.
+START = Operation("Start", caption="starting {command}")
+START_HELD = Operation("Start", caption="start the watcher, and hold it")
+LOOK = Operation("Look", caption="let it run until look {0} at the volume, a call of {1}")
+END_CASE = Operation("End Case", caption="the last operation of the case")
 
 # fmt: on
 
 BATCH_OPENERS = (BEGIN_BATCH, PAUSE, STOP_READING, HOLD)
 BATCH_CLOSERS = (END_BATCH, RESUME, RESUME_READING, RELEASE)
-STEERING = (*BATCH_OPENERS, *BATCH_CLOSERS, ADVANCE, RESTART)
-BULK = (
-    *(MAKE_MANY_FILES, MAKE_FILES_CONCURRENTLY, CHANGE_MANY_FILES, FILL_OLD_DIRECTORIES),
-    *(WORK_FREELY, OVERFLOW, CHURN, VISIT),
+BULK = (MAKE_MANY_FILES, MAKE_FILES_CONCURRENTLY, CHANGE_MANY_FILES, FILL_OLD_DIRECTORIES, OVERFLOW)
+CHECKS = (EXACTLY, PRESENT, ABSENT, DISTINCT, EVERY_FILE, EXPLAIN_TREE)
+ENDINGS = (SIGNAL, CLOSE_OUTPUT, REPLACE_MOUNT)  # No watcher is left after one.
+SELF_JUDGING = (
+    *(WAIT, IDLE, RELEASED, TRAFFIC, VISIT, REFUSE, LET_TIME_PASS, LEAVE_ALONE),
+    *LEVEL_OFF.values(),
+    *ENDINGS,
 )
-SET_METADATA = (CHANGE_MODE, CHANGE_OWNER, SET_DATE, RESIZE)
+
+
+def deletion(path: str, *, is_directory: bool) -> Step:
+    """Return the step that removes an entry."""
+    return (DELETE_DIRECTORY if is_directory else DELETE_FILE)(path)

@@ -18,6 +18,7 @@ class Entry(NamedTuple):
     attributes: tuple[int, int, int]
     digest: bytes  # Empty for an empty file, and for all that is not a regular file.
     size: int = 0  # Likewise zero.
+    changed: int = 0  # Its ctime.
 
 
 Snapshot = dict[str, Entry]
@@ -33,6 +34,7 @@ def entry_at(path: Path, *, digest: bool) -> Entry:
         (status.st_mode, status.st_uid, status.st_gid),
         hashlib.sha256(path.read_bytes()).digest() if size and digest else b"",
         size,
+        status.st_ctime_ns,
     )
 
 

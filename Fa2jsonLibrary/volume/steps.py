@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..contract.events import Expected
 from ..text import command_line, quoted
 from .calls import FileType
 from .volume import Volume
@@ -59,12 +60,16 @@ class Step(NamedTuple):
     paths: tuple[str, ...] = ()
     values: tuple[str, ...] = ()
     process: str = ""  # The name of a helper process. With none, the suite itself.
+    options: tuple[tuple[str, str], ...] = ()  # The keyword's named arguments.
+    expected: tuple[Expected, ...] = ()  # Of a check or a wait.
+    parts: tuple["Step", ...] = ()  # The plain steps that it stands for, where they are known.
 
     def __str__(self) -> str:
         operation, paths = self.operation, " ".join(map(quoted, self.paths))
         if operation.caption:
             command = command_line(self.values)
-            return operation.caption.format(*self.values, "", paths=paths, command=command)
+            fields = dict(self.options, paths=paths, command=command)
+            return operation.caption.format(*self.values, "", **fields)
         variant = f"({operation.variant})" if operation.variant else ""
         process = f"in process {self.process}" if self.process else ""
         return " ".join(filter(None, [operation.keyword, variant, paths, process]))
@@ -73,10 +78,22 @@ class Step(NamedTuple):
         """Return the same step with other values."""
         return self._replace(values=tuple(map(str, values)))
 
+    def with_options(self, **options: object) -> "Step":
+        """Return the same step with those of these named arguments that have a value."""
+        return self._replace(options=tuple((k, str(v)) for k, v in options.items() if v))
+
+    def option(self, name: str) -> str:
+        """Return a named argument, which is empty if it was not given."""
+        return dict(self.options).get(name, "")
+
+    def expecting(self, *events: Expected) -> "Step":
+        """Return the same check for these events."""
+        return self._replace(expected=events)
+
     def perform(self, volume: Volume) -> object:
         """Make the step's system calls in this process, and return any result."""
         call = self.operation.call
-        assert call, "Only a session can take this step."
+        assert call, "This step takes more than a volume."
         if self.operation.effect in (Effect.OPENS, Effect.USES, Effect.CLOSES):
             return call(volume.open_files, *self.paths)
         values = list(self.values)

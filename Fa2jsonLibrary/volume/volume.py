@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ..contract.events import clean_path
+from ..contract.events import clean_path, is_below
 from ..errors import SetupError
 from ..system import linux
 from ..text import quoted
@@ -23,10 +23,11 @@ _REAL_PATH_ARGUMENT = re.compile(r"([\w-]+=|-\w)?real:(/.*)", re.DOTALL)
 
 
 class Mount(NamedTuple):
-    """How a volume is mounted: the last name of its mountpoint, and any options."""
+    """How a volume is mounted: the last name of its mountpoint, and options of mount and mkfs."""
 
     name: str = "mnt"
     options: str = ""
+    mkfs_options: str = ""
 
 
 class Volume:
@@ -38,6 +39,7 @@ class Volume:
         self._scratch, self._filesystem, self._files = scratch, filesystem, files
         self.open_files = OpenFiles(self.real)
         self.markers = Markers(self.mountpoint)
+        self._watched = ""
         self._descriptors = contextlib.ExitStack()
         self._mounts = contextlib.ExitStack()
         os.mkdir(self.mountpoint)
@@ -50,7 +52,7 @@ class Volume:
     def mount_anew(self) -> None:
         """Detach all that is mounted, and put an empty filesystem in its place."""
         self._mounts.close()
-        self._filesystem.mount(self.mountpoint, self._files)
+        self._filesystem.mount(self.mountpoint, self._files, self.mount.mkfs_options.split())
         self._mounts.callback(linux.detach, self.mountpoint)
         if self.mount.options:
             set_options(self.mountpoint, self.mount.options)
@@ -62,11 +64,25 @@ class Volume:
         with contextlib.suppress(FileNotFoundError):
             os.rmdir(self.mountpoint)
 
-    def enter_through_bind_mount(self) -> None:
-        """Make later operations reach the volume through a second mount of it."""
+    def enter_through_bind_mount(self, *, read_only: bool) -> None:
+        """Reach the volume through a second mount from now on, so the first can be read-only."""
         self.root = tempfile.mkdtemp(dir=self._scratch)
         linux.bind_mount(self.mountpoint, self.root)
         self._mounts.callback(linux.detach, self.root)
+        if read_only:
+            self.markers.remove_all()
+            self.watch_only(self._watched)
+            set_options(self.mountpoint, "bind,ro")
+
+    def watch_only(self, virtual: str) -> str:
+        """Make markers in that directory from now on, and return its real path."""
+        self.markers.folder = os.path.normpath(self.real(virtual))
+        self._watched = clean_path(virtual).rstrip("/")
+        return self.markers.folder
+
+    def is_watched(self, virtual: str) -> bool:
+        """Return whether a path is in the directory that the watcher is given."""
+        return is_below(f"{virtual}/", self._watched)
 
     def real(self, virtual: str) -> str:
         """Return a path that system calls accept, refusing one that leaves the volume."""
@@ -99,8 +115,11 @@ class Volume:
                 yield from self.children_first(f"{clean_path(virtual)}/{name}")
         yield virtual, stat.S_ISDIR(status.st_mode)
 
-    def clear(self, let_watcher_catch_up: Callable[[], object]) -> bool:
-        """Empty the volume. Return False if a new one is the quicker or the safer way."""
+    def clear(self, let_watcher_catch_up: Callable[[], object]) -> list[tuple[str, bool]] | None:
+        """Empty the volume, and return what was removed, as `children_first` does.
+
+        Return None if a new volume is the quicker or the safer way.
+        """
         self.close_files()
         self.markers.remove_all()
         device, entries = os.stat(self.root).st_dev, 0
@@ -108,15 +127,19 @@ class Volume:
             entries += len(folders) + len(files)
             # Never delete through a mount that a case made: it may show anything.
             if entries > _MOST_TO_CLEAR or os.fstat(directory).st_dev != device:
-                return False
-        for _, folders, files, directory in os.fwalk(self.root, topdown=False):
+                return None
+        removed = []
+        for path, folders, files, directory in os.fwalk(self.root, topdown=False):
             for name in files + folders:
+                virtual = f"{path[len(self.root) :]}/{name}"
                 try:
                     os.unlink(name, dir_fd=directory)
+                    removed.append((virtual, False))
                 except IsADirectoryError:
                     let_watcher_catch_up()
                     os.rmdir(name, dir_fd=directory)
-        return self.root == self.mountpoint
+                    removed.append((virtual, True))
+        return removed if self.root == self.mountpoint else None
 
     def close_files(self) -> None:
         """Close all that this process has open on the volume."""

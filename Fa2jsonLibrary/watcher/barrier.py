@@ -44,7 +44,7 @@ class Barrier:
         ``events_due`` is their number, if it is large. ``lossy`` says that the kernel's queue may
         be full, and drop markers.
         """
-        return self._cross(Awaited.LINE, events_due, lossy=lossy)
+        return self._cross(Awaited.ANSWER, events_due, lossy=lossy)
 
     def sweep(self) -> None:
         """Between batches, remove the markers if they are many."""
@@ -70,9 +70,11 @@ class Barrier:
             if (lossy or admits_loss(output.events)) and len(output.awaited) < _MOST_MARKERS:
                 marker = self._place()
         placed, events = len(output.awaited), output.take_batch()
-        if awaited is Awaited.LINE and not events_due and len(events) <= _LINES_OF_A_QUICK_BATCH:
-            patience = self._watcher.patience
-            patience.slowest_answer = max(patience.slowest_answer, deadline.waited)
+        timing = self._watcher.timing
+        if awaited is Awaited.START:
+            timing.slowest_start = max(timing.slowest_start, deadline.waited)
+        elif not events_due and len(events) <= _LINES_OF_A_QUICK_BATCH:
+            timing.slowest_answer = max(timing.slowest_answer, deadline.waited)
         return self._without_echo(events, placed)
 
     def _arrived(self) -> bool:
@@ -90,15 +92,15 @@ class Barrier:
         return events
 
     def _unanswered(self, marker: str, deadline: Deadline) -> Unanswered:
-        watcher, seconds = self._watcher, min(deadline.waited, self._watcher.timeout)
+        watcher, seconds = self._watcher, deadline.waited
         events, partial_line = list(self._output.events), self._output.partial_line
         with contextlib.suppress(OSError):  # The volume may be full.
             for _ in range(_MARKERS_TO_FILL_A_BUFFER):
                 self._markers.make(_PADDING)
-        if deadline.hurried:
+        if cut_short := deadline.was_cut_short:
             deadline.renew()
             came = watcher.wait_within(deadline, self._arrived)
         else:
             came = watcher.wait_until(self._arrived, _FLUSH_WAIT)
-        cut_short, exited = seconds < watcher.timeout, watcher.process.status is not None
+        exited = watcher.process.status is not None
         return Unanswered(f"/{marker}", seconds, cut_short, events, partial_line, came, exited)

@@ -1,18 +1,20 @@
 """How long a watcher is waited for.
 
-Every wait gets the whole of TIMEOUT, until the watcher has let one run out. It is then known to
-be faulty, and later waits for the same thing end as soon as it has plainly stopped working on it.
+A wait gets the whole of TIMEOUT, unless it is known how it will end or its end can fail no case.
+It then stops as soon as the watcher has plainly stopped working: once it has slept or spun for
+four times its slowest answer. Time that it spends waiting for a CPU does not count.
 """
 
 import enum
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ..system import processes
 
 _LOOK_INTERVAL = 0.004
-_LEAST_STALL, _LEAST_STALL_WITH_TIMERS = 0.02, 0.1
+LEAST_STALL, LEAST_STALL_WITH_TIMERS = 0.02, 0.1
 _STALL_TO_SLOWEST_ANSWER = 4
 _EVENTS_A_STALL = 200  # So many events that are due earn as much time again.
 _IDLE_SHARE = 0.1
@@ -23,25 +25,32 @@ class Awaited(enum.Enum):
     """What a wait is for."""
 
     START = enum.auto()
-    LINE = enum.auto()  # That of a marker.
-    EVENT = enum.auto()  # One that is lost is no sign that markers will be.
-    CHANGE = enum.auto()  # A late line of any step. Giving up on it fails nothing.
-    EXIT_ON_SIGTERM = enum.auto()
-    EXIT_ON_OTHER_SIGNAL = enum.auto()
-    EXIT_ON_CLOSED_PIPE = enum.auto()
-    EXIT_WHILE_STALLED = enum.auto()
+    ANSWER = enum.auto()  # A line, an exit, or anything else that a case asks for.
+    # Giving up on one of these fails nothing.
+    LATE_LINE = enum.auto()
+    STOP = enum.auto()  # The end of a watcher that is being replaced.
     FULL_PIPE = enum.auto()
 
 
+class Miss(enum.Enum):
+    """How a wait that can fail a case ran out."""
+
+    WHOLE = enum.auto()
+    CUT_SHORT = enum.auto()
+
+
 @dataclass
-class Patience:
+class Timing:
     """What a run has learnt of how long its watcher takes."""
 
     slowest_answer: float = 0
-    overdue: set[Awaited] = field(default_factory=set)
-    # False if known failures foresee no hang in this case: a hasty one would turn the run red.
-    may_hurry: bool = True
-    holds_lines_back: bool = False  # It has declared so, and may sleep before it prints.
+    slowest_start: float = 0
+    least_stall: float = LEAST_STALL
+    missed: set[Awaited] = field(default_factory=set)
+    last_miss: Miss | None = None  # In the current batch.
+    # Whether the steps so far hold some that have made it miss a whole TIMEOUT on a replay.
+    foresees_a_miss: Callable[[], bool] = lambda: False
+    is_shrinking: bool = False  # Then no wait decides anything.
 
 
 class Deadline:
@@ -51,50 +60,68 @@ class Deadline:
         self,
         seconds: float,
         awaited: Awaited,
-        patience: Patience,
+        timing: Timing,
         family: Callable[[], list[int]],
         events_due: int = 0,
     ) -> None:
-        self._seconds, self._awaited, self._patience = seconds, awaited, patience
-        # Nothing tells how long a start should take, so that wait is never cut short.
-        for_output = awaited in (Awaited.LINE, Awaited.EVENT)
-        may_hurry = patience.may_hurry if for_output else awaited is not Awaited.START
-        self.hurried = may_hurry and awaited in patience.overdue
-        self._family = family() if self.hurried else []
-        least = _LEAST_STALL_WITH_TIMERS if patience.holds_lines_back else _LEAST_STALL
-        stall = max(least, _STALL_TO_SLOWEST_ANSWER * patience.slowest_answer)
-        self._longest_stall = stall * (1 + events_due / _EVENTS_A_STALL)
+        self._seconds, self._awaited, self._timing = seconds, awaited, timing
+        self._family, self._events_due = family, events_due
+        never_fills = timing.is_shrinking and awaited is Awaited.FULL_PIPE
+        self._may_be_cut = never_fills or awaited in timing.missed
+        self.was_cut_short = False
         self.renew()
 
     def renew(self) -> None:
         """Start the wait again."""
         self._started = self._looked = time.monotonic()
-        self._cpu, self._stalled = processes.cpu_seconds_of(self._family), 0.0
+        self._cpu: float | None = None
+        self._stalled = 0.0
 
     @property
     def waited(self) -> float:
-        """The seconds since the wait began."""
-        return time.monotonic() - self._started
+        """The seconds since the wait began, up to its limit."""
+        return min(time.monotonic() - self._started, self._seconds)
 
     @property
     def next_look(self) -> float:
         """The seconds until `has_passed` should be asked again."""
-        return _LOOK_INTERVAL if self.hurried else self._seconds - self.waited
+        return _LOOK_INTERVAL if self._may_be_cut else self._seconds - self.waited
 
     def has_passed(self) -> bool:
         """Return whether to give up."""
+        timing = self._timing
         if self.waited >= self._seconds:
-            self._patience.overdue.add(self._awaited)
-            if self._awaited is Awaited.CHANGE:
-                self._patience.overdue.add(Awaited.EVENT)
-            return True
-        return self.hurried and self._stall() > self._longest_stall
+            timing.missed.add(self._awaited)
+        elif self._may_be_cut and self._stall() > self._longest_stall:
+            self.was_cut_short = self._may_be_cut = (
+                timing.is_shrinking or not self._can_fail_a_case or timing.foresees_a_miss()
+            )
+            if not self.was_cut_short:
+                return False
+        else:
+            return False
+        if self._can_fail_a_case:
+            timing.last_miss = Miss.CUT_SHORT if self.was_cut_short else Miss.WHOLE
+        return True
+
+    @property
+    def _can_fail_a_case(self) -> bool:
+        return self._awaited in (Awaited.START, Awaited.ANSWER)
+
+    @cached_property
+    def _longest_stall(self) -> float:
+        timing = self._timing
+        slowest = timing.slowest_start if self._awaited is Awaited.START else timing.slowest_answer
+        stall = max(timing.least_stall, _STALL_TO_SLOWEST_ANSWER * slowest)
+        return stall * (1 + self._events_due / _EVENTS_A_STALL)
 
     def _stall(self) -> float:
-        """Add up the time that it slept or spun. Time spent waiting for a CPU does not count."""
-        now, cpu = time.monotonic(), processes.cpu_seconds_of(self._family)
-        elapsed, used = min(now - self._looked, 2 * _LOOK_INTERVAL), max(cpu - self._cpu, 0)
-        asleep = used < elapsed * _IDLE_SHARE and processes.all_asleep(self._family)
+        """Add up the time that it has slept or spun."""
+        family = self._family()
+        now, cpu = time.monotonic(), processes.cpu_seconds_of(family)
+        elapsed = min(now - self._looked, 4 * _LOOK_INTERVAL)
+        used = 0 if self._cpu is None else max(cpu - self._cpu, 0)
+        asleep = used < elapsed * _IDLE_SHARE and processes.all_asleep(family)
         self._stalled += elapsed if asleep else used / _SPINNING_DISCOUNT
         self._looked, self._cpu = now, cpu
         return self._stalled

@@ -9,18 +9,17 @@ import termios
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..contract.problems import BreachError, Crashed, Exited, Problem, StillRunning
+from ..contract.problems import BreachError, Crashed, Exited, Problem, Report, StillRunning
+from ..contract.reports import report_in
 from ..system import processes
 from ..system.sandbox import Sandbox
-from ..system.tools import find_tool
-from .deadline import Awaited, Deadline, Patience
+from .deadline import Awaited, Deadline, Timing
 from .output import Output
 from .stepping import Stepper
 from .subject import Subject
 
 # The kernel announces no change of a process's state to those who are not its parent.
 _STATE_RECHECK = 0.001
-_SETTLING_TIME = 0.05
 _AT_REST = frozenset("TtZXD")  # A thread in D stops before it returns to its own code.
 _CRASHES = tuple(
     signal.Signals[f"SIG{name}"] for name in ("SEGV", "ABRT", "BUS", "ILL", "FPE", "TRAP", "SYS")
@@ -42,15 +41,14 @@ class Watcher:
     """The subject's processes, from their start to their end."""
 
     def __init__(
-        self, sandbox: Sandbox, subject: Subject, launch: Launch, timeout: float, patience: Patience
+        self, sandbox: Sandbox, subject: Subject, launch: Launch, timeout: float, timing: Timing
     ) -> None:
         self._pipes, self._spawner = sandbox.pipes, sandbox.watchers
-        self.launch, self.timeout, self.patience = launch, timeout, patience
+        self.launch, self.timeout, self.timing = launch, timeout, timing
         self.stepper = Stepper(self._pipes, self.family, timeout)
         self.output = Output(launch.mountpoint)
-        # It dies with the keeper, should even that be killed.
-        command = [find_tool("setpriv"), "--pdeathsig", "KILL", *(_GATE if launch.gated else ())]
-        command += [*subject.command_in(launch.folder), launch.argument]
+        self._scanned = 0  # Bytes of its stderr.
+        command = [*_GATE * launch.gated, *subject.command_in(launch.folder), launch.argument]
         self._pipe, stdout = self._pipes.open(self.output.feed)
         # Open and silent, as from Node.js's spawn. Many watchers end once stdin is readable.
         stdin, self._silent_end = os.pipe()
@@ -79,9 +77,20 @@ class Watcher:
         """Return the ids of all its processes, parents first."""
         return self._spawner.family()
 
-    def deadline(self, awaited: Awaited, events_due: int = 0) -> Deadline:
+    def new_report(self) -> Report | None:
+        """Return any report of a sanitizer that has come since the last call."""
+        if self._scanned == self.process.written:
+            return None
+        self._pipes.read_pending()
+        text = self.process.written_since(self._scanned)
+        report = report_in(text)
+        # A line that is not whole yet is scanned again.
+        self._scanned = self.process.written - (0 if report else len(text.rpartition(b"\n")[2]))
+        return report
+
+    def deadline(self, awaited: Awaited = Awaited.ANSWER, events_due: int = 0) -> Deadline:
         """Begin a wait."""
-        return Deadline(self.timeout, awaited, self.patience, self.family, events_due)
+        return Deadline(self.timeout, awaited, self.timing, self.family, events_due)
 
     def wait_until(self, done: Callable[[], object], seconds: float) -> bool:
         """Wait for a condition. Fail at once if the watcher dies or prints a bad line."""
@@ -109,9 +118,7 @@ class Watcher:
     def pause(self) -> bool:
         """Stop all its processes, and return whether they are stopped in time."""
         stopped: list[int] = []
-        # Let it block on its queue first, which is where a signal can leave it deaf.
-        family = self.family()
-        self._pipes.wait_until(lambda: processes.all_asleep(family), _SETTLING_TIME, _STATE_RECHECK)
+        self.stepper.settle()  # Where it waits for events is where a signal can leave it deaf.
 
         def at_rest() -> bool:
             # One may fork as it is being stopped, so look again once the known ones are still.
@@ -162,7 +169,7 @@ class Watcher:
             seconds,
         )
 
-    def end_with(self, number: signal.Signals, *, stalled: bool = False) -> Problem | None:
+    def end_with(self, number: signal.Signals, awaited: Awaited = Awaited.ANSWER) -> Problem | None:
         """Signal all its processes, wait for their end, and return what is wrong with it.
 
         On SIGINT only the command itself must end, as a shell makes background jobs ignore that.
@@ -174,13 +181,10 @@ class Watcher:
             processes.send_signal(family[1:], signal.SIGSTOP)
         processes.send_signal(family, number)
         processes.send_signal(family[::-1], signal.SIGCONT)
-        usual = (
-            Awaited.EXIT_ON_SIGTERM if number == signal.SIGTERM else Awaited.EXIT_ON_OTHER_SIGNAL
-        )
-        deadline = self.deadline(Awaited.EXIT_WHILE_STALLED if stalled else usual)
+        deadline = self.deadline(awaited)
         while not self.wait_for_exit(deadline.next_look, children_too=number != signal.SIGINT):
             if deadline.has_passed():
-                return StillRunning(number, min(deadline.waited, self.timeout))
+                return StillRunning(number, deadline.waited)
         for status in self._spawner.statuses()[earlier:]:
             killed_by = -status if status < 0 else status - _SHELLS_OFFSET
             if killed_by in _CRASHES and killed_by != number:
@@ -192,7 +196,8 @@ class Watcher:
         self.output.ignored = True
         self.set_reading(reading=True)
         try:
-            return self.end_with(signal.SIGTERM)
+            problem = self.end_with(signal.SIGTERM, Awaited.STOP)
+            return self.new_report() or problem
         finally:
             self.kill()
 

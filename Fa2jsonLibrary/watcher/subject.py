@@ -29,6 +29,11 @@ class Subject:
     def __str__(self) -> str:
         return f"{command_line(self.command)} ({self.origin})"
 
+    @property
+    def is_bundled(self) -> bool:
+        """Whether it is judged only because no other was found."""
+        return bool(self.python_path)
+
     def command_in(self, folder: str | None) -> list[str]:
         """Return the command, with any script that it names made absolute for another folder."""
         return [os.path.abspath(w) if folder and os.path.isfile(w) else w for w in self.command]
@@ -52,12 +57,12 @@ class Subject:
         return digest.hexdigest()
 
 
-def choose_subject(named: str) -> Subject:
+def choose_subject(named: str, origin: str = "named by FA2JSON") -> Subject:
     """Return the subject that FA2JSON names, else ``fa2json`` on PATH, else the bundled one."""
     if named:
         command = _parse(named)
         files = tuple(Path(word) for word in command if os.path.isfile(word))
-        return Subject(command, "named by FA2JSON", files)
+        return Subject(command, origin, files)
     if found := shutil.which("fa2json"):
         return Subject((os.path.abspath(found),), "found on PATH", (Path(found),))
     return Subject(

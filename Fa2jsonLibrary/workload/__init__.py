@@ -1,1 +1,1 @@
-"""Generated histories: a model of the tree, a generator, a player and a shrinker."""
+"""Many operations at once: generated histories, bursts and churn."""

@@ -3,16 +3,18 @@
 import enum
 import math
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import cast
 
-from ..batch import queue_limit
+from ..checks.batch import queue_limit
 from ..contract.events import Expected, clean_path
 from ..errors import UnsupportedError
-from ..session import Session
-from ..verdict import skipping_a_refusal
+from ..session import steering
+from ..session.session import Session
+from ..session.verdict import skipping_a_refusal
 from ..volume import calls, operations
 from ..volume.calls import FileType, Times
+from ..volume.steps import Step
 
 _FILES_BETWEEN_READS = 64
 _LONGEST_QUEUE_TO_FILL = 70_000
@@ -20,6 +22,7 @@ _PAST_THE_LIMIT = 100
 _FILES_A_DEADLINE = 1000
 _LONGEST_NEW_NAME = 211
 _DIRECTORIES_A_FOLDER = 100
+_TOUCH, _MAKE_NODE = operations.TOUCH[Times.both], operations.MAKE_ENTRY[FileType.regular_file]
 
 
 class Change(enum.Enum):
@@ -36,64 +39,58 @@ def files_to_overflow() -> int:
     return min(queue_limit(), _LONGEST_QUEUE_TO_FILL) + _PAST_THE_LIMIT
 
 
-def make_files(session: Session, directory: str, count: int, name_length: int) -> None:
+def make_files(session: Session, step: Step) -> None:
     """Create files as fast as this process can."""
-    names = [f"file_{number}".ljust(name_length, "x") for number in range(count)]
-    with session.doing(operations.MAKE_MANY_FILES(directory).with_values(count, name_length)):
-        real = session.volume.real(directory)
-        for number, name in enumerate(names):
-            calls.make_file(f"{real}/{name}", "")
-            if number % _FILES_BETWEEN_READS == 0:
-                session.sandbox.pipes.read_pending()
-        _predict(session, operations.MAKE_MANY_FILES.reports, directory, names)
-
-
-def make_files_concurrently(session: Session, directories: tuple[str, ...], count: int) -> None:
-    """Create files with one process for each directory, all at once."""
-    step = operations.MAKE_FILES_CONCURRENTLY(*directories).with_values(count)
-    touch, work = operations.TOUCH[Times.both], {}
+    names = _names(step, int(step.values[0]))
     with session.doing(step):
-        for writer, directory in enumerate(directories):
+        real = session.volume.real(step.paths[0])
+        for name in _reading_meanwhile(session, names):
+            calls.make_file(f"{real}/{name}", "")
+        session.predict(_events(step, step.paths[0], names))
+
+
+def make_files_concurrently(session: Session, step: Step) -> None:
+    """Create files with one process for each directory, all at once."""
+    count, work = int(step.option("count")), {}
+    with session.doing(step):
+        for writer, directory in enumerate(step.paths):
             names = [f"writer_{writer}_{number}" for number in range(count)]
-            work[f"writer {writer}"] = [touch(f"{directory}/{n}") for n in names]
-            _predict(session, step.operation.reports, directory, names, new_writer=True)
+            work[f"writer {writer}"] = [_TOUCH(f"{directory}/{name}") for name in names]
+            session.predict(_events(step, directory, names), new_writer=True)
         seconds = session.settings.timeout * (1 + count / _FILES_A_DEADLINE)
-        session.helpers.all_at_once(work, seconds)
+        session.rig.helpers.all_at_once(work, seconds)
 
 
-def change_files(session: Session, directory: str, count: int, change: Change) -> None:
+def change_files(session: Session, step: Step) -> None:
     """Do the same to each file of `make_files`."""
-    operation, prefix = change.value, clean_path(directory).rstrip("/")
-    with session.doing(operations.CHANGE_MANY_FILES(directory).with_values(count, change.name)):
-        real, events = session.volume.real(directory), []
-        for number in range(count):
-            names = [f"file_{number}"]
-            if change is Change.rename:  # Its length varies, so that reads end anywhere.
-                names.append(f"renamed_{number}_".ljust(number % _LONGEST_NEW_NAME, "x"))
+    operation, prefix = Change[step.values[1]].value, _prefix(step.paths[0])
+    with session.doing(step):
+        real, events = session.volume.real(step.paths[0]), []
+        for number in range(int(step.values[0])):
+            names = _changed_names(step, number)
             cast(Callable[..., object], operation.call)(
                 *(f"{real}/{name}" for name in names), *operation.defaults
             )
             events.append(Expected(operation.reports, tuple(f"{prefix}/{n}" for n in names)))
-        session.batch.predict(events)
+        session.predict(events)
 
 
-def fill_old_directories(session: Session, count: int) -> None:
+def fill_old_directories(session: Session, step: Step) -> None:
     """Make directories behind the watcher's back, start it, and put an entry in each."""
-    root, folders = session.volume.root, range(math.ceil(count / _DIRECTORIES_A_FOLDER))
-    names = [f"many_{n // _DIRECTORIES_A_FOLDER}/{n}" for n in range(count)]
-    with skipping_a_refusal(f"{count:,} directories"), session.unwatched():
-        for name in (*(f"many_{folder}" for folder in folders), *names):
-            os.mkdir(f"{root}/{name}")
-    with session.doing(operations.FILL_OLD_DIRECTORIES().with_values(f"{count:,}")):
-        for number, name in enumerate(names):
-            os.mknod(f"{root}/{name}/entry")
-            if number % _FILES_BETWEEN_READS == 0:
-                session.sandbox.pipes.read_pending()
-        reports = operations.FILL_OLD_DIRECTORIES.reports
-        _predict(session, reports, "/", (f"{name}/entry" for name in names))
+    root, count = session.volume.root, int(step.values[0])
+    folders = [f"many_{n}" for n in range(math.ceil(count / _DIRECTORIES_A_FOLDER))]
+    names = [f"{folders[n // _DIRECTORIES_A_FOLDER]}/{n}" for n in range(count)]
+    with session.history.as_one(step):
+        with skipping_a_refusal(f"{count:,} directories"), steering.unwatched(session):
+            for name in (*folders, *names):
+                os.mkdir(f"{root}/{name}")
+        with session.doing(step):
+            for name in _reading_meanwhile(session, names):
+                os.mknod(f"{root}/{name}/entry")
+            session.predict(_events(step, "/", (f"{name}/entry" for name in names)))
 
 
-def overflow_queue(session: Session, directory: str) -> None:
+def overflow_queue(session: Session, step: Step) -> None:
     """Create more names than the kernel queues by default."""
     if (limit := queue_limit()) > _LONGEST_QUEUE_TO_FILL:
         raise UnsupportedError(
@@ -101,16 +98,51 @@ def overflow_queue(session: Session, directory: str) -> None:
             f"{_LONGEST_QUEUE_TO_FILL:,}."
         )
     names = [f"node_{number}" for number in range(files_to_overflow())]
-    with session.doing(operations.OVERFLOW(directory).with_values(len(names))):
-        real = session.volume.real(directory)
+    with session.doing(step):
+        real = session.volume.real(step.paths[0])
         for name in names:
-            calls.make_entry(f"{real}/{name}", FileType.regular_file)
-        _predict(session, operations.OVERFLOW.reports, directory, names)
+            os.mknod(f"{real}/{name}")
+        session.predict(_events(step, step.paths[0], names))
 
 
-def _predict(
-    session: Session, mask: int, directory: str, names: Iterable[str], *, new_writer: bool = False
-) -> None:
-    prefix = clean_path(directory).rstrip("/")
-    events = [Expected(mask, (f"{prefix}/{name}",)) for name in names]
-    session.batch.predict(events, new_writer=new_writer)
+def first_parts(step: Step, count: int) -> list[Step]:
+    """Return the plain steps that a bulk operation is like, for that many files."""
+    operation, numbers = step.operation, range(count)
+    prefixes = list(map(_prefix, step.paths))
+    if operation is operations.MAKE_MANY_FILES:
+        return [operations.MAKE_FILE(f"{prefixes[0]}/{name}") for name in _names(step, count)]
+    if operation is operations.CHANGE_MANY_FILES:
+        change = Change[step.values[1]].value
+        return [change(*(f"{prefixes[0]}/{n}" for n in _changed_names(step, i))) for i in numbers]
+    if operation is operations.MAKE_FILES_CONCURRENTLY:
+        return [_TOUCH(f"{prefixes[n % len(prefixes)]}/writer_{n}") for n in numbers]
+    if operation is operations.OVERFLOW:
+        return [_MAKE_NODE(f"{prefixes[0]}/node_{number}") for number in numbers]
+    folders = map(operations.MAKE_DIRECTORY, ("/many", "/many/0"))
+    return [*folders, operations.RESTART(), _MAKE_NODE("/many/0/entry")]
+
+
+def _names(step: Step, count: int) -> list[str]:
+    return [f"file_{number}".ljust(int(step.values[1]), "x") for number in range(count)]
+
+
+def _changed_names(step: Step, number: int) -> list[str]:
+    # The length of a new name varies, so that reads end anywhere.
+    new = f"renamed_{number}_".ljust(number % _LONGEST_NEW_NAME, "x")
+    return [f"file_{number}", *[new] * (step.values[1] == Change.rename.name)]
+
+
+def _reading_meanwhile(session: Session, names: list[str]) -> Iterator[str]:
+    for number, name in enumerate(names):
+        yield name
+        if number % _FILES_BETWEEN_READS == 0:
+            session.rig.sandbox.pipes.read_pending()
+
+
+def _prefix(directory: str) -> str:
+    return clean_path(directory).rstrip("/")
+
+
+def _events(step: Step, directory: str, names: Iterable[str]) -> list[Expected]:
+    prefix, mask = _prefix(directory), step.operation.reports
+    return [Expected(mask, (f"{prefix}/{name}",)) for name in names]

@@ -3,11 +3,11 @@
 import random
 from collections.abc import Iterator
 
+from ..model.tree import Model
 from ..volume import operations
 from ..volume.calls import FileType
 from ..volume.open_files import Access
 from ..volume.steps import Effect, Step
-from .model import Model
 
 MOST_ENTRIES = 64
 _LONGEST_PATH = 3000  # Bytes. With the mountpoint, a path stays under PATH_MAX.

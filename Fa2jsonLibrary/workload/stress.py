@@ -4,18 +4,18 @@ import functools
 import itertools
 import math
 import random
-from dataclasses import replace
 
-from ..batch import Batch
+from ..checks.batch import Batch
+from ..checks.checker import Checker
 from ..contract.events import Expected, is_below
 from ..contract.problems import Problem
-from ..session import Session
-from ..verdict import WatcherError
-from ..volume import operations
+from ..model.tree import History, Model
+from ..session import cases, steering
+from ..session.session import Session
 from ..volume.operations import BEGIN_BATCH, END_BATCH, MAKE_DIRECTORY, RESTART
 from ..volume.snapshot import snapshot
+from ..volume.steps import Step
 from .drawing import UniquelyNamedSteps
-from .model import History, Model
 
 _WRITERS = 4
 _MOST_A_WRITER = 500  # So that all together stay well inside the kernel's queue.
@@ -39,41 +39,43 @@ class _Writer:
         self.expected = [event for step in self.work for event in model.apply(step) or ()]
 
 
-def run(session: Session, seed: int, count: int) -> None:
+def run(session: Session, step: Step) -> None:
     """Do that many operations in all, and check them."""
-    chance = random.Random(seed)
+    chance, count = random.Random(int(step.values[0])), int(step.values[1])
     for left in range(math.ceil(count / _WRITERS), 0, -_MOST_A_WRITER):
         each = min(left, _MOST_A_WRITER)
-        _round(session, [_Writer(str(n), chance.getrandbits(32), each) for n in range(_WRITERS)])
+        writers = [_Writer(str(n), chance.getrandbits(32), each) for n in range(_WRITERS)]
+        trees = [part for writer in writers for part in writer.tree]
+        work = [part for writer in writers for part in writer.work]
+        cases.renew(session)
+        whole = step._replace(parts=(*trees, RESTART(), BEGIN_BATCH(), *work, END_BATCH()))
+        with session.history.as_one(whole):
+            with steering.unwatched(session):
+                for part in trees:
+                    part.perform(session.volume)
+            _work(session, step, writers)
 
 
-def _round(session: Session, writers: list[_Writer]) -> None:
-    session.renew()
-    with session.unwatched():
-        for step in (step for writer in writers for step in writer.tree):
-            step.perform(session.volume)
+def _work(session: Session, step: Step, writers: list[_Writer]) -> None:
     before = snapshot(session.volume.root)
-    with session.doing(operations.WORK_FREELY().with_values(len(writers))):
+    with session.doing(step):
         for writer in writers:
-            session.batch.predict(writer.expected, new_writer=True)
+            session.predict(writer.expected, new_writer=True)
         work = {writer.name: writer.work for writer in writers}
-        session.helpers.all_at_once(work, session.settings.timeout)
+        session.rig.helpers.all_at_once(work, session.settings.timeout)
     for writer in writers:
         others = [other.home for other in writers if other is not writer]
-        try:
-            session.verify(functools.partial(_check_one, writer.expected, others))
-        except WatcherError as error:
-            # With this history the diagnosis can tell a race from mere lag.
-            history = (*writer.tree, RESTART(), BEGIN_BATCH(), *writer.work, END_BATCH())
-            raise WatcherError(replace(error.verdict, history=history)) from None
+        session.verify(step, functools.partial(_check_one, writer.expected, others))
     after = snapshot(session.volume.root)
-    session.verify(lambda batch: batch.check_tree(before, after))
+    session.verify(step, lambda checker, batch: checker.tree([batch], before, after))
 
 
-def _check_one(expected: list[Expected], other_homes: list[str], batch: Batch) -> Problem | None:
+def _check_one(
+    expected: list[Expected], other_homes: list[str], checker: Checker, batch: Batch
+) -> Problem | None:
     own = [
         event
         for event in batch.events
         if not any(is_below(path, home) for path in event.paths for home in other_homes)
     ]
-    return batch.with_events(own).check_exact(expected)
+    return checker.exact(batch.with_events(own), expected)

@@ -6,22 +6,32 @@ import time
 from ..contract.events import Expected
 from ..contract.masks import CREATE
 from ..contract.problems import Starved
-from ..session import Session
+from ..session import steering
+from ..session.session import Session
 from ..volume import calls, operations
-from ..watcher.deadline import Awaited
+from ..volume.steps import Step
 
 _INTERVAL = 0.001
 _BEFORE_THE_EVENT = 30
 _NOISY, _AWAITED = "/noisy", "/awaited"
+_LIKE_IT = operations.MAKE_FILE(_NOISY), operations.WRITE(_NOISY), operations.MAKE_FILE(_AWAITED)
 
 
-def check_line_arrives(session: Session) -> None:
+def check_line_arrives(session: Session, step: Step) -> None:
     """Write to one file again and again, make another, and wait for that meanwhile."""
-    session.take(operations.MAKE_FILE(_NOISY))
-    noisy, expected = session.volume.real(_NOISY), Expected(CREATE, (_AWAITED,))
-    with session.doing(operations.TRAFFIC(_AWAITED)):
+    with session.history.as_one(step._replace(parts=_LIKE_IT)):
+        steering.take(session, operations.MAKE_FILE(_NOISY))
+        expected = Expected(CREATE, (_AWAITED,))
+        late = _make_amid_traffic(session, step, expected)
+        session.verify(step, lambda checker, batch: checker.present(batch, expected))
+    session.judge(late)
+
+
+def _make_amid_traffic(session: Session, step: Step, expected: Expected) -> Starved | None:
+    noisy = session.volume.real(_NOISY)
+    with session.doing(step):
         watcher = session.watcher
-        deadline, lines = watcher.deadline(Awaited.EVENT), watcher.output.events
+        deadline, lines = watcher.deadline(), watcher.output.events
         for number in itertools.count():
             due, unread = time.monotonic() + _INTERVAL, len(lines)
             calls.write_to_file(noisy, "")
@@ -32,6 +42,4 @@ def check_line_arrives(session: Session) -> None:
             arrived = any(event.paths == expected.paths for event in lines[unread:])
             if arrived or (number > _BEFORE_THE_EVENT and deadline.has_passed()):
                 break
-        late = None if arrived else Starved(expected, min(deadline.waited, watcher.timeout))
-    session.verify(lambda batch: batch.check_presence(expected))
-    session.judge(late)
+        return None if arrived else Starved(expected, deadline.waited)

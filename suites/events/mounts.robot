@@ -65,6 +65,24 @@ Mount With Eager Options Is Watched Alike
     Remount Volume    options=sync,strictatime
     Check Each Kind Of Event
 
+Read-Only Mount Is Watched
+    Make Directory    /old
+    Operate Through Bind Mount    read_only=True
+    Restart Watcher
+    Make File And Check    /old/file
+
+Watcher Changes Nothing On The Volume
+    Watcher Should Leave The Volume Alone
+
+Old Tree Is Watched On A Filesystem With Few Features
+    [Documentation]    Its listings give no types, and its inodes have no birth time or nanoseconds.
+    [Tags]    old-directories
+    Check An Old Tree With    -I 128 -O ^filetype,^dir_index,^extent,^64bit,^has_journal,^ext_attr
+
+Old Tree Is Watched On A Filesystem With Many Features
+    [Tags]    old-directories
+    Check An Old Tree With    -b 4096 -O inline_data,large_dir,ea_inode
+
 Directory That Is Bound On Itself Keeps Its Paths
     [Tags]    old-directories
     Make Directory    /data/sub    parents=True
@@ -85,6 +103,18 @@ Check Each Kind Of Event
     Rename And Check    /dir/old    /new
     Delete File    /new
     Events Should Be    DELETE    /new
+
+Check An Old Tree With
+    [Documentation]    Makes an ext4 with these options, and checks events in and beside old directories.
+    [Arguments]    ${options}
+    Require Filesystem    ext4
+    Remount Volume    mkfs=${options}
+    Make Directories    /old    /old/sub
+    Restart Watcher
+    Make File And Check    /old/sub/file
+    Rename And Check    /old    /moved    RENAME|ONDIR
+    Make File And Check    /moved/sub/other
+    Check Each Kind Of Event
 
 Mount Another Filesystem
     [Documentation]    Mounts a tmpfs on a new directory.

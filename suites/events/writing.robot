@@ -91,6 +91,24 @@ File Opened Before The Watcher Started Reports Its Close
     Close File    /file
     Events Should Be    CLOSE_WRITE    /file
 
+File That Is Backdated Before Its Close Reports The Close
+    [Documentation]    cp -p, tar and rsync set a file's times before they close it.
+    [Tags]    metadata
+    [Template]    Write, Set The Date And Check The Close
+    /old    1000000000
+    /future    4000000000
+
+File Rewritten With The Same Size And Date Reports The Close
+    [Tags]    metadata
+    Make File    /file    text
+    Set Date    /file    1000000000
+    Write To File    /file    ${EMPTY}
+    Open File    /file
+    Use Open File    /file    write
+    Set Date    /file    1000000000
+    Close File    /file
+    Events Should Be    CLOSE_WRITE    /file
+
 File Written Again And Again Is Reported Each Time
     Make File    /file
     FOR    ${_}    IN RANGE    50
@@ -109,3 +127,12 @@ Make The Call And Check The Close
     No Events Should Be Reported
     Close File    /file
     Events Should Be    CLOSE_WRITE    /file
+
+Write, Set The Date And Check The Close
+    [Documentation]    The file is new, and has that date when it is closed.
+    [Arguments]    ${path}    ${date}
+    Open File    ${path}    create for writing
+    Use Open File    ${path}    write
+    Set Date    ${path}    ${date}
+    Close File    ${path}
+    Events Should Be    CLOSE_WRITE    ${path}

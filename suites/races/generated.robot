@@ -1,5 +1,5 @@
 *** Settings ***
-Documentation       Races drawn from ``\${SEED}``, which are shrunk if they fail, and some spelt out.
+Documentation       Races drawn from ``\${SEED}``, and some spelt out.
 
 Resource            ../../resources/fa2json.resource
 
@@ -8,7 +8,7 @@ Suite Teardown      Close Session
 Test Setup          Begin Case
 Test Teardown       End Case
 
-Test Tags           races    unsteady
+Test Tags           races
 
 
 *** Test Cases ***

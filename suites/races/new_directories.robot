@@ -11,7 +11,7 @@ Test Setup          Begin Case
 Test Teardown       End Case
 Test Template       Race In A Small Tree
 
-Test Tags           races    unsteady
+Test Tags           races
 
 
 *** Test Cases ***

@@ -8,7 +8,7 @@ Suite Teardown      Close Session
 Test Setup          Begin Case
 Test Teardown       End Case
 
-Test Tags           races    unsteady    start-up
+Test Tags           races    start-up
 
 
 *** Test Cases ***

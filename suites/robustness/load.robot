@@ -63,8 +63,8 @@ Overflow Is Avoided Or Admitted
 
 Overflow That Hides Renames Leaves No False Path Before Or After It
     [Tags]    overflow    lag    old-directories
-    ...    formerly:Paths Are Right After An Overflow That Hid A Rename
-    ...    formerly:Event Before An Overflow That Hid A Rename Has No False Path
+    ...       formerly:Paths_Are_Right_After_An_Overflow_That_Hid_A_Rename
+    ...       formerly:Event_Before_An_Overflow_That_Hid_A_Rename_Has_No_False_Path
     Make Directories    /unseen    /seen
     Restart Watcher
     Make File    /seen/1

@@ -42,6 +42,35 @@ File That Enters And Leaves A Watched Subdirectory Does No Harm
     Rename    /inbox/file    /file
     Make File And Check    /inbox/after
 
+Directory That Leaves A Watched Subdirectory Has No Old Path
+    [Tags]    subdirectory
+    Make Directory    /inbox/old/sub    parents=True
+    Watch Directory    /inbox
+    Make Directories    /inbox/new    /inbox/new/sub
+    FOR    ${name}    IN    old    new
+        Make File    /inbox/${name}/sub/before
+        Rename    /inbox/${name}    /${name}
+        Make Files And Check The Old Path    /${name}    /inbox/${name}
+    END
+
+Directory That Is Exchanged Out Of A Watched Subdirectory Has No Old Path
+    [Tags]    subdirectory
+    Make Directories    /inbox    /inbox/dir    /inbox/dir/sub    /outside
+    Watch Directory    /inbox
+    Make File    /inbox/dir/sub/before
+    Exchange    /inbox/dir    /outside
+    Make Files And Check The Old Path    /outside    /inbox/dir
+
+Open File That Leaves A Watched Subdirectory Has No Old Path
+    [Tags]    subdirectory
+    Make Directory    /inbox
+    Watch Directory    /inbox
+    Open File    /inbox/file    create for writing
+    Rename    /inbox/file    /file
+    Use Open File    /inbox/file    write
+    Close File    /inbox/file
+    Event Should Not Be Reported    CLOSE_WRITE    /inbox/file
+
 Bind Mount Of A Subdirectory Is Watched Under Its Own Path
     [Tags]    subdirectory    mounts
     Make Directories    /data    /data/old    /view    /other
@@ -65,3 +94,13 @@ Volume Is Unmounted And Another Takes Its Place
     [Tags]    replaced
     Make File    /file
     Watcher Should Notice A New Mount
+
+
+*** Keywords ***
+Make Files And Check The Old Path
+    [Documentation]    Works in a directory that has left, and in its subdirectory.
+    [Arguments]    ${new}    ${old}
+    FOR    ${rest}    IN    after    sub/after
+        Make File    ${new}/${rest}
+        Event Should Not Be Reported    CREATE|CLOSE_WRITE    ${old}/${rest}
+    END

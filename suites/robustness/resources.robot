@@ -14,16 +14,16 @@ Test Tags           robustness
 *** Test Cases ***
 Resources Level Off Over Many Files
     [Tags]    leaks
-    ...    formerly:Descriptors Level Off Over Many Files
-    ...    formerly:Memory Levels Off Over Many Files
+    ...       formerly:Descriptors_Level_Off_Over_Many_Files
+    ...       formerly:Memory_Levels_Off_Over_Many_Files
     Restart Watcher
     Resources Should Level Off    files
 
 Resources Level Off Over Many Directories
     [Tags]    leaks
-    ...    formerly:Descriptors Level Off Over Many Directories
-    ...    formerly:Threads And Processes Level Off Over Many Directories
-    ...    formerly:Memory Levels Off Over Many Directories
+    ...       formerly:Descriptors_Level_Off_Over_Many_Directories
+    ...       formerly:Threads_And_Processes_Level_Off_Over_Many_Directories
+    ...       formerly:Memory_Levels_Off_Over_Many_Directories
     Restart Watcher
     Resources Should Level Off    directories
 

@@ -32,3 +32,13 @@ Watcher Ends On SIGTERM While Its Reader Stalls
     Stop Reading
     Make Many Files    /    1500    name_length=255
     Watcher Should Exit On Signal    TERM
+
+Watcher Still Reports After An Idle Time
+    [Tags]    endurance    -signals
+    Let Time Pass
+    Make File And Check    /after
+
+Watcher Still Reports After A Busy Time
+    [Tags]    endurance    -signals
+    Let Time Pass    busy=True
+    Make File And Check    /after

@@ -8,6 +8,7 @@ _WATCHERS = {
     "accepts-bad-argument": "fails-with-status-0 fails-silently runs-on-without-a-mark",
     "buffered": "renames-not-flushed",
     "busy-when-idle": "spins",
+    "changes-the-volume": "leaves-a-lock-file",
     "crashes-on-signal": "segfaults-on-sigterm child-aborts-on-sigterm",
     "deaf-once-replaced": """deaf-once-its-directory-goes deaf-after-an-unmount
         ends-in-silence-after-an-unmount fails-silently""",
@@ -16,7 +17,7 @@ _WATCHERS = {
     "exits-at-start": "trips-on-an-old-symlink trips-on-an-old-name",
     "exits-on-attrib": "exits-on-attrib",
     "exits-on-special-files": "crashes-on-dangling-links",
-    "exits-on-unusual-mounts": "argument-as-a-pattern",
+    "exits-on-unusual-mounts": "argument-as-a-pattern needs-a-temporary-file",
     "false-loss": "overflow-as-an-excuse loss-line-after-every-event loss-line-after-an-exchange",
     "guessed-path": """dropped-rename-unnoticed guesses-after-a-round-trip
         guesses-which-rename-replaced""",
@@ -51,8 +52,8 @@ _WATCHERS = {
     "lost-on-root": "root-ignored",
     "lost-on-special-files": "special-files-skipped",
     "lost-on-unusual-metadata": """other-users-ignored files-of-1970-ignored large-files-ignored
-        unreadable-files-ignored""",
-    "lost-on-unusual-mounts": "noexec-mounts-ignored",
+        unreadable-files-ignored backdated-writes-ignored""",
+    "lost-on-unusual-mounts": "noexec-mounts-ignored trusts-the-type-in-a-listing",
     "lost-on-unusual-names": """hidden-files-ignored backups-ignored loose-traversal-check
         case-only-rename-dropped invalid-names-skipped lock-files-ignored""",
     "merged-bits-lost": "merged-delete-dropped merged-attrib-dropped",
@@ -75,7 +76,7 @@ _WATCHERS = {
     "repeated": "renames-twice one-in-a-thousand-twice",
     "silent-overflow": "overflow-swallowed",
     "stale-path": """stale-after-overflow descendants-stale dropped-rename-unnoticed old-path-kept
-        neighbour-rewritten""",
+        neighbour-rewritten kept-after-leaving""",
     "torn-lines": "lines-torn",
     "unescaped-character": "control-bytes-raw",
     "unescaped-invalid-utf8": "invalid-bytes-raw",

@@ -34,7 +34,7 @@ def _split_bits(batch, _):
     return [
         event | {"mask": mask}
         for event in batch
-        for mask in [bit | event["mask"] & ONDIR for bit in bits if event["mask"] & bit]
+        for mask in [bit | event["mask"] & ~sum(bits) for bit in bits if event["mask"] & bit]
         or [event["mask"]]
     ]
 

@@ -259,7 +259,8 @@ fault("symlink-argument-leaks", "Symlink To The Mountpoint Is Resolved", "'/link
       set_up=lambda f: setattr(f, "prefix", os.path.abspath(f.arguments[0])))
 fault("fails-with-status-0", "No Argument Is Refused", "exited with status 0",
       set_up=setting(exit_status=lambda _: 0))
-fault("fails-silently", "Missing Path Is Refused", "printed nothing", set_up=setting(stderr=-3))
+fault("fails-silently", "Missing Path Is Refused", "printed nothing",
+      set_up=setting(stderr=os.devnull))
 fault("ignores-sigterm", "Watcher Ends On SIGTERM", "still running",
       set_up=lambda f: (signal.signal(signal.SIGTERM, signal.SIG_IGN),
                         setattr(f, "exit_status", lambda code: max(code, 0) or time.sleep(600))))
@@ -359,7 +360,8 @@ def _(event, filter_):
     if event["mask"] == DIRECTORY_RENAME:
         filter_.memory[event["new"]] = event["old"]
     for new, old in filter_.memory.items():
-        event = with_paths(event, lambda path, new=new, old=old: moved(path, new, old), ["name"])
+        if event.get("name", "").startswith(new):
+            event = event | {"name": moved(event["name"], new, old)}
     return [event]
 
 
@@ -414,7 +416,9 @@ def _(event, filter_):
 
 @defines("debounced", "File Written Again And Again Is Reported Each Time", "nothing")
 def _(event, filter_):
-    repeat, filter_.memory = event == filter_.memory, event
+    last, filter_.memory = filter_.memory, event
+    was_written = last.get("name") == event.get("name") and last.get("mask", 0) & CLOSE_WRITE
+    repeat = was_written and event["mask"] == CLOSE_WRITE
     return [event] * (not repeat)
 
 
@@ -513,7 +517,7 @@ fault("lock-files-ignored", "Starting A Git Repository And Committing Are Explai
 # No written case has the history that these need.
 
 
-@defines("delete-lost-after-chmod", LOCKSTEP, "Shrunk to 3 operations")
+@defines("delete-lost-after-chmod", LOCKSTEP, "Expected: DELETE")
 def _(event, filter_):
     last, filter_.memory = filter_.memory, event
     rare = last.get("mask") == ATTRIB and event["mask"] == DELETE and last["name"] == event["name"]

@@ -143,8 +143,51 @@ def _run_on_if_unmarkable(filter_):
     )
 
 
-# fmt: off
+def _watch_the_whole_mount(filter_):
+    filter_.watched = ""
+    while os.path.isdir(filter_.root) and not os.path.ismount(filter_.root):
+        filter_.root, name = os.path.split(filter_.root)
+        filter_.watched = f"/{name}{filter_.watched}"
+        filter_.prefix, filter_.arguments = filter_.root, [filter_.root]
 
+
+def _kept_after_leaving(event, filter_):
+    old, new = (event.get(key, "").startswith(f"{filter_.watched}/") for key in ("old", "new"))
+    if event["mask"] & ONDIR and old and not new:
+        filter_.memory[event["new"]] = event["old"]
+    for now, before in filter_.memory.items():
+        if event.get("name", "").startswith(f"{now}/"):
+            return [event | {"name": before + event["name"][len(now) :]}]
+    return [event]
+
+
+def _making(name, *, keep):
+    def make(filter_):
+        if os.path.isdir(filter_.root):
+            os.close(os.open(f"{filter_.root}/{name}", os.O_CREAT))
+            keep or os.unlink(f"{filter_.root}/{name}")
+
+    return make
+
+
+def _note_directories_without_a_type(filter_):
+    import ctypes  # noqa: PLC0415
+
+    libc, filter_.unwatched = ctypes.CDLL(None), set()
+    libc.opendir.restype = libc.readdir.restype = ctypes.c_void_p
+    listing = ctypes.c_void_p(libc.opendir(os.fsencode(filter_.root)))
+    while listing and (entry := libc.readdir(listing)):
+        if ctypes.string_at(entry + 18, 1) == b"\0":  # d_type is DT_UNKNOWN. The name follows.
+            filter_.unwatched.add(os.fsdecode(ctypes.string_at(entry + 19)))
+
+
+def _unless_dated_earlier(event, filter_):
+    status = status_of(event, filter_)
+    is_old = event["mask"] == CLOSE_WRITE and status and 0 < status.st_mtime < time.time() - 3600
+    return [event] * (not is_old)
+
+
+# fmt: off
 # The start
 fault("trips-on-an-old-symlink", "Start Among Symlinks That Lead Nowhere Or In A Circle",
       "exited with status 1", set_up=scanning(_follow_if_a_link))
@@ -198,6 +241,18 @@ fault("large-files-ignored", "Larger Than 4 GiB", "nothing",
 fault("unreadable-files-ignored", "Without Any Permission", "nothing",
       unless_the_file(lambda status: not status.st_mode & 0o444))
 
+fault("needs-a-temporary-file", "Read-Only Mount Is Watched", "Read-only file system",
+      set_up=_making("probe.tmp", keep=False))
+fault("leaves-a-lock-file", "Watcher Changes Nothing On The Volume", "'/.lock'",
+      set_up=_making(".lock", keep=True))
+fault("trusts-the-type-in-a-listing", "Old Tree Is Watched On A Filesystem With Few Features",
+      "nothing", each(lambda e, f: [e] * (
+          os.path.dirname(e.get("name", "")).split("/")[1:2] not in ([n] for n in f.unwatched))),
+      _note_directories_without_a_type)
+fault("backdated-writes-ignored", "File That Is Backdated Before Its Close Reports The Close",
+      "nothing", each(_unless_dated_earlier))
+fault("kept-after-leaving", "Directory That Leaves A Watched Subdirectory Has No Old Path",
+      "(not expected)", each(_kept_after_leaving), _watch_the_whole_mount)
 # Load
 fault("rename-split-across-reads", "Backlog Of Renames Larger Than Any Read Has Each One Whole",
       "of 3000 events were not reported", _last_rename_of_a_read_split)

@@ -1,21 +1,22 @@
 """The bundled watcher behind faults or dialects: ``filter.py NAME[+NAME...] MOUNTPOINT``.
 
-With no argument, it lists the faults.
+With no argument, it lists the faults with their causes.
 """
 
 import json
 import os
 import signal
-import subprocess
 import sys
 
 import dialects
 import faults
 import faults_of_life
 import lacking
+from causes import causes_of
 from variant import VARIANTS
 
 ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+MOST_MEMORIES = 100
 KEYS = ("name", "old", "new")
 __all__ = ["dialects", "faults", "faults_of_life", "lacking"]  # Imported for their tables.
 
@@ -39,22 +40,34 @@ class Filter:
             variant.set_up(self)
             patches.append(self.patch)
         self.patch, self.memory = "\n".join(dict.fromkeys(patches)), memories[-1]
-        code = f"import sys, fa2json.cli\n{self.patch}\nsys.exit(fa2json.cli.main())"
-        child = subprocess.Popen(
-            [sys.executable, "-S", "-c", code, *self.arguments],
-            stdout=subprocess.PIPE,
-            stderr=self.stderr,
-            env=os.environ | {"PYTHONPATH": ROOT},
-        )
+        pid, pipe = self._start_the_watcher()
         rest = b""
-        while data := os.read(child.stdout.fileno(), 1 << 16):
+        while data := os.read(pipe, 1 << 16):
             *lines, rest = (rest + data).split(b"\n")
             batch = [self._virtual(json.loads(line)) for line in lines]
             for at, variant in enumerate(variants):
                 self.memory = memories[at]
                 batch, memories[at] = variant.change(batch, self), self.memory
+                while len(self.memory) > MOST_MEMORIES:  # Else many would have a leak as well.
+                    del self.memory[next(iter(self.memory))]
             self.print(batch)
-        return self.exit_status(child.wait())
+        return self.exit_status(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+
+    def _start_the_watcher(self):
+        ours, theirs = os.pipe()
+        if pid := os.fork():  # A second start of Python would be most of the time of many runs.
+            os.close(theirs)
+            return pid, ours
+        os.dup2(theirs, 1)
+        if self.stderr:
+            os.dup2(os.open(self.stderr, os.O_WRONLY), 2)
+        os.closerange(3, theirs + 1)
+        for number in (signal.SIGTERM, signal.SIGCONT):
+            if callable(signal.getsignal(number)):
+                signal.signal(number, signal.SIG_DFL)
+        signal.signal(signal.SIGPIPE, signal.SIG_IGN)
+        sys.argv[1:], sys.path[:0] = self.arguments, [ROOT]
+        return exec(f"import sys, fa2json.cli\n{self.patch}\nsys.exit(fa2json.cli.main())", {})
 
     def print(self, events):
         self.write(b"".join(self.encode(self._real(event)) for event in events))
@@ -77,6 +90,6 @@ if __name__ == "__main__":
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if len(sys.argv) == 1:
-        print(*(name for name, variant in VARIANTS.items() if variant.case))
+        print(json.dumps({name: sorted(causes_of(name)) for name in VARIANTS if causes_of(name)}))
     else:
         sys.exit(Filter(sys.argv[2:]).run([VARIANTS[name] for name in sys.argv[1].split("+")]))

@@ -12,11 +12,14 @@ from variant import (
     DELETE,
     MODIFY,
     ONDIR,
+    OVERFLOW,
     RENAME,
     add,
     count,
     is_marker,
+    lacks_a_path,
     setting,
+    with_paths,
 )
 
 
@@ -50,6 +53,35 @@ def _halves(event, filter_):
 
 def _renames_in_halves(batch, filter_):
     return [line for e in batch for line in (_halves(e, filter_) if e["mask"] & RENAME else [e])]
+
+
+def _as_it_is_now(path, later):
+    """Follow a path as far as these events make sure of it. Return None if its directory goes."""
+    for event, following in zip(later, [*later[1:], {}], strict=False):
+        old, new = event.get("old"), event.get("new")
+        if lacks_a_path(event) or event["mask"] & OVERFLOW:
+            break
+        if old and (old, new) == (following.get("new"), following.get("old")):
+            break
+        if event["mask"] == DELETE | ONDIR and os.path.dirname(path) == event["name"]:
+            return None
+        if path.startswith(f"{new}/"):
+            break
+        if old and path.startswith(f"{old}/"):
+            path = new + path[len(old) :]
+    return path
+
+
+def _looked_up_late(batch, _):
+    changes = [(at, e) for at, e in enumerate(batch) if e["mask"] & (ONDIR | OVERFLOW | RENAME)]
+    merged_removal = any(e["mask"] & CREATE and e["mask"] & DELETE for _, e in changes)
+    if merged_removal or not any(event["mask"] & ONDIR for _, event in changes):
+        return batch
+    for at, event in enumerate(list(batch)):
+        later = [each for position, each in changes if position > at]
+        now = with_paths(event, lambda path, later=later: _as_it_is_now(path, later))
+        batch[at] = {key: value for key, value in now.items() if value is not None}
+    return batch
 
 
 def _held_back(batch, filter_):
@@ -92,6 +124,7 @@ add(
 )
 add("lacks-attrib", _with_masks(_attrib_as_modify_or_nothing))
 add("lacks-ondir", _with_masks(lambda mask, _: mask & ~ONDIR))
+add("lacks-past-paths", _looked_up_late)
 add("lacks-rename", _renames_in_halves)
 add("lacks-order", _held_back, _print_in_the_background)
 add("lacks-order-slowly", _held_back, lambda filter_: _print_in_the_background(filter_, 0.3))

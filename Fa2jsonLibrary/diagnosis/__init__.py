@@ -1,0 +1,1 @@
+"""From a verdict to its cause: replay the history, shrink it, and name what is left."""

@@ -1,0 +1,1 @@
+"""What the kernel reports for a history, worked out without running it."""
