@@ -12,7 +12,7 @@ from watchers.filter import VARIANTS
 
 FAULTS = [name for name, variant in VARIANTS.items() if variant.case]
 # Their one case is told another cause than the one that they ought to be told.
-MISNAMED = ("one-in-a-thousand-lost", "other-users-ignored", "lock-files-ignored")
+MISNAMED = ("one-in-a-thousand-lost", "other-users-ignored", "lock-files-ignored", "debounced")
 DIALECTS = [name for name, variant in VARIANTS.items() if not variant.case and "lacks" not in name]
 # These would undo some of the others.
 OTHER_WAYS = ["modify-on-every-line", "merged-bits", "unescaped-text"]

@@ -176,11 +176,13 @@ class Watcher:
         """
         self.stepper.release()
         earlier = len(self._spawner.statuses())
-        if len(family := self.family()) > 1:
-            # Else a child could see its wrapper go, and end before it has had the signal.
-            processes.send_signal(family[1:], signal.SIGSTOP)
+        family = self.family()
+        # Else a child could see its wrapper go, and end before it has had the signal.
+        processes.send_signal(family[1:], signal.SIGSTOP)
+        # SIGCONT would cancel the stop that LeakSanitizer waits for in one that is already ending.
+        is_stopped = "T" in processes.thread_states(family[:1])
         processes.send_signal(family, number)
-        processes.send_signal(family[::-1], signal.SIGCONT)
+        processes.send_signal(family[0 if is_stopped else 1 :][::-1], signal.SIGCONT)
         deadline = self.deadline(awaited)
         while not self.wait_for_exit(deadline.next_look, children_too=number != signal.SIGINT):
             if deadline.has_passed():
