@@ -32,7 +32,7 @@ def known_failures(folder: Path) -> None:
 
     def row(name: str) -> tuple[object, ...]:
         (own := folder / f"known-{name}").mkdir()
-        command = judge(name, own)
+        command = judge(name, own, "JOBS=4")
         if name in watchers:
             timed(robot(SUITES, FA2JSON=watchers[name]), own, check=False)
             known = shutil.copy(own / "failures.txt", own / "known.txt")

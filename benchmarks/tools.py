@@ -1,12 +1,13 @@
 """Real tools: their results, and the findings shown with each tool alone."""
 
 import subprocess
+import time
 from collections import Counter
 from pathlib import Path
 
 from robot.api import ExecutionResult
 
-from .common import MAKE, PLAIN, ROOT, SUITES, judge, robot, table, timed
+from .common import MAKE, ROOT, failed_cases, judge, table
 
 _TOOLS = sorted(path.stem for path in (ROOT / "examples/known").iterdir())
 _JOBS = 8
@@ -15,15 +16,14 @@ _JOBS = 8
 def scorecard(folder: Path) -> None:
     """Judge each tool on what it declares, and against its known failures."""
     _install()
-    commands = {"Bundled": robot(SUITES), "plain_watcher.c": robot(SUITES, FA2JSON=folder / PLAIN)}
-    for tool in _TOOLS:
-        commands[tool] = judge(tool, folder, f"JOBS={_JOBS}")
 
     def row(name: str) -> tuple[object, ...]:
-        seconds, status = timed(commands[name], folder, check=False)
-        return name, *tally(folder / "output.xml"), f"{seconds:.0f} s", "no" if status else "yes"
+        started = time.perf_counter()
+        failed = failed_cases(judge(name, folder, f"JOBS={_JOBS}"), folder)
+        seconds = time.perf_counter() - started
+        return name, *tally(folder / "output.xml"), f"{seconds:.0f} s", "no" if failed else "yes"
 
-    table(["Watcher", "Passed", "Failed", "Skipped", "Causes", "Time", "Green"], map(row, commands))
+    table(["Watcher", "Passed", "Failed", "Skipped", "Causes", "Time", "Green"], map(row, _TOOLS))
 
 
 def tally(output: Path) -> tuple[int, int, int, int]:
