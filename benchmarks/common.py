@@ -16,6 +16,8 @@ ROOT = Path(__file__).resolve().parent.parent
 SUITES = ROOT / "suites"
 BASELINES = ROOT / "benchmarks/baselines"
 MAKE = ["make", "--silent", "--directory", str(ROOT)]
+JUDGE = "env", f"PYTHONPATH={ROOT}", sys.executable, "-m", "Fa2jsonLibrary"
+IN_TWO_JOBS = *JUDGE, "--jobs", "2"
 PLAIN = "plain_watcher"
 PLAIN_UNLIMITED = "plain_watcher_unlimited"
 _PRINT_PEAK = """import resource, subprocess, sys

@@ -11,6 +11,7 @@ from pathlib import Path
 from .common import PLAIN, ROOT, SUITES, alone_and_crowded, failed_cases, judge, robot, table, timed
 
 _SHUFFLES, _KNOWN_RUNS = 25, 20
+_JOBS = {"watchman": 6}  # It mostly waits.
 _FAULT = "delete-lost-after-chmod"
 _SEEDS, _OPERATIONS = 4, 20_000
 _SHARES = 3.75  # Of OPERATIONS, over the five workloads.
@@ -32,11 +33,12 @@ def known_failures(folder: Path) -> None:
 
     def row(name: str) -> tuple[object, ...]:
         (own := folder / f"known-{name}").mkdir()
-        command = judge(name, own, "JOBS=4")
+        command = judge(name, own, f"JOBS={_JOBS.get(name, 2)}")
         if name in watchers:
-            timed(robot(SUITES, FA2JSON=watchers[name]), own, check=False)
+            command = [*IN_TWO_JOBS, f"--variable=FA2JSON:{watchers[name]}"]
+            timed(command, own, check=False)
             known = shutil.copy(own / "failures.txt", own / "known.txt")
-            command = robot(SUITES, FA2JSON=watchers[name], KNOWN_FAILURES=known)
+            command.append(f"--variable=KNOWN_FAILURES:{known}")
         return name, _KNOWN_RUNS, sum(not failed_cases(command, own) for _ in range(_KNOWN_RUNS))
 
     names = [*watchers, "inotifywait", "watchman"]

@@ -3,13 +3,23 @@
 import compileall
 import os
 import subprocess
-import sys
 from pathlib import Path
 from statistics import median
 
 from robot.api import ExecutionResult
 
-from .common import BASELINES, PLAIN, ROOT, SUITES, peak_mib, robot, table, timed
+from .common import (
+    BASELINES,
+    IN_TWO_JOBS,
+    JUDGE,
+    PLAIN,
+    ROOT,
+    SUITES,
+    peak_mib,
+    robot,
+    table,
+    timed,
+)
 
 _RUNNER = ["node", BASELINES / "plan_runner.mjs"]
 _PLAN_OPERATIONS = 14
@@ -38,12 +48,11 @@ def _whole_runs(folder: Path) -> list[tuple[str, str]]:
     subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
     compileall.compile_dir(folder / "last", quiet=1)
     one_core = "taskset", "--cpu-list", min(os.sched_getaffinity(0))
-    judge = "env", f"PYTHONPATH={ROOT}", sys.executable, "-m", "Fa2jsonLibrary"
     commands = {
         "The default run on one core": [*one_core, *robot(SUITES)],
         f"The same at commit {_LAST_RELEASE}": [*one_core, *robot(folder / "last/suites")],
-        "The default run on all cores": judge,
-        "The same with JOBS=2": [*judge, "--jobs", 2],
+        "The default run on all cores": JUDGE,
+        "The same with JOBS=2": IN_TWO_JOBS,
     }
     now, last, alone, shared = times = [timed(each, folder).seconds for each in commands.values()]
     return [
