@@ -47,6 +47,8 @@ def main() -> int:
         return _dispatch(arguments)
     except (DataError, SetupError) as error:
         sys.exit(f"fa2json-test: {error}")
+    except KeyboardInterrupt:
+        sys.exit("fa2json-test: Stopped before there were any results.")
 
 
 def _dispatch(arguments: list[str]) -> int:

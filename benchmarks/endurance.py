@@ -8,7 +8,18 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from .common import PLAIN, ROOT, SUITES, alone_and_crowded, failed_cases, judge, robot, table, timed
+from .common import (
+    IN_TWO_JOBS,
+    PLAIN,
+    ROOT,
+    SUITES,
+    alone_and_crowded,
+    failed_cases,
+    judge,
+    robot,
+    table,
+    timed,
+)
 
 _SHUFFLES, _KNOWN_RUNS = 25, 20
 _JOBS = {"watchman": 6}  # It mostly waits.

@@ -101,6 +101,15 @@ def test_keeper_killed(robot, plain):
     assert "The keeper process" in "".join(robot.finish(run).failures.values())
 
 
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_signal_to_a_run_in_jobs(robot, plain, number):
+    run = robot.start("--jobs", "2", "-i", "plan", "-i", "rename", command=JUDGE, FA2JSON=plain)
+    watching = os.fsencode(plain) + b"\0" + os.fsencode(robot.scratch)
+    assert eventually(lambda: any(watching in line for line in robot.processes().values()))
+    os.killpg(run.pid, number)
+    assert robot.finish(run, killed=True).status != 0
+
+
 def test_runs_side_by_side(robot):
     runs = [robot.start("--outputdir", number, PLAN) for number in range(6)]
     assert [run.wait() for run in runs] == [0] * 6

@@ -1,10 +1,10 @@
 """Share the cases out among several runs of Robot, with pabot, and merge their results."""
 
+import contextlib
 import importlib.util
+import math
 import os
-import subprocess
 import sys
-import tempfile
 from collections import defaultdict
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from robot.api import logger
 from robot.result import Result
 
 from ..errors import SetupError
+from ..system.sandbox import Sandbox
 from ..text import last_lines
 from . import merge, private, results
 from .packaged import packaged_suites
@@ -34,8 +35,9 @@ def run(jobs: int, arguments: list[str]) -> int:
     shares = _shares(cases, jobs)
     logger.console(f"Running {len(cases)} cases in {len(shares)} jobs.")
     own = ["--variable", "SIGTERM_HAS_A_CASE:yes"] * any(map(checks_sigterm, cases))
-    with tempfile.TemporaryDirectory(prefix="fa2json-jobs-") as folder:
-        merged = _run_pabot(Path(folder), shares, [*own, *arguments])
+    with contextlib.closing(Sandbox()) as sandbox:  # The jobs end even if this run is killed.
+        sandbox.make_folder()
+        merged = _run_pabot(sandbox, shares, [*own, *arguments])
     if len(list(merged.suite.all_tests)) != len(cases):
         raise SetupError("A job ended before it had run all its cases.")
     for subject in results.facts(merged.suite, results.SUBJECT):
@@ -59,7 +61,10 @@ def _cost(cases: list[running.TestCase]) -> int:
     return sum(own) + _COST_OF_A_SUITE * len({case.source for case in cases})
 
 
-def _run_pabot(folder: Path, shares: list[list[running.TestCase]], arguments: list[str]) -> Result:
+def _run_pabot(
+    sandbox: Sandbox, shares: list[list[running.TestCase]], arguments: list[str]
+) -> Result:
+    folder = Path(sandbox.folder)
     groups = ("{\n" + "".join(f"--test {c.full_name}\n" for c in share) + "}\n" for share in shares)
     (folder / "order").write_text("".join(groups), "utf-8")
     # pabot keeps a file in the folder that it runs in, but the jobs must run in the user's.
@@ -67,16 +72,12 @@ def _run_pabot(folder: Path, shares: list[list[running.TestCase]], arguments: li
     pabot = [sys.executable, "-m", "pabot.pabot", "--command", *robot, "--end-command"]
     pabot += ["--no-pabotlib", "--no-rebot", "--testlevelsplit", "--ordering", "order"]
     pabot += ["--processes", str(len(shares)), *arguments, "--outputdir", str(folder)]
-    done = subprocess.run(
-        [*pabot, "--output", "output.xml", os.fspath(packaged_suites())],
-        cwd=folder,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        check=False,
-    )
+    pabot += ["--output", "output.xml", str(packaged_suites())]
+    process = sandbox.tools.spawn(pabot, {**os.environ, "TMPDIR": sandbox.folder}, sandbox.folder)
+    sandbox.tools.finish(process, math.inf)
     outputs = sorted(map(str, folder.glob("pabot_results/**/output.xml")))
     if len(outputs) != len(shares):
-        raise SetupError(f"pabot did not finish its jobs:\n{last_lines(done.stdout)}")
+        raise SetupError(f"pabot did not finish its jobs:\n{last_lines(bytes(process.tail))}")
     merged, *others = (merge.read([Path(output)]) for output in outputs)
     for other in others:
         _graft(other.suite, merged.suite)
