@@ -46,7 +46,8 @@ class SetUpKeywords:
 
         It is safe to repeat, and after a set-up that failed. It fails, once in a run, if the
         watcher ignored SIGTERM or crashed on it. A run with a case that uses
-        `Watcher Should Exit On Signal` for ``TERM`` leaves that verdict to the case.
+        `Watcher Should Exit On Signal` for ``TERM`` leaves that verdict to the case. It also fails
+        if a sanitizer reported something as the watcher ended.
 
         | Suite Teardown    Close Session
         """

@@ -1,5 +1,6 @@
 *** Settings ***
 Documentation       The tree changes while the watcher starts, after each look that it takes at the volume.
+...                 A watcher that sleeps as it starts may get further in one run than in another.
 
 Resource            ../../resources/fa2json.resource
 
@@ -8,7 +9,7 @@ Suite Teardown      Close Session
 Test Setup          Begin Case
 Test Teardown       End Case
 
-Test Tags           races    start-up
+Test Tags           races    start-up    unsteady
 
 
 *** Test Cases ***
