@@ -252,6 +252,13 @@ def test_past_paths_allow_a_later_path_but_no_stale_one_and_no_loss(expected, re
     assert (checker.exact(Batch(events=events(received)), expecting(expected)) is None) == passes
 
 
+def test_write_with_no_data_does_not_use_up_the_pathless_line_of_another():
+    checker = Checker(frozenset([Capability.past_paths, Capability.close_write]))
+    batch = Batch(events=events("C; M; D; D; Dd /a"))
+    batch.changes.written.add("/a/g")
+    assert checker.exact(batch, expecting("CW /a/f; W /a/g; D /a/f; D /a/g; Dd /a")) is None
+
+
 def test_repeated_name_is_seen_whatever_else_is_lacking():
     checker = Checker(frozenset([Capability.attrib]))
     assert checker.distinct(Batch(events=events("C /a; C /b; C /b")), CREATE, 2)

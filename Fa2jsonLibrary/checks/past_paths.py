@@ -91,11 +91,11 @@ def _without_paths(
         renames = (paths for own in spellings for paths in own if len(paths) > 1)
         possible |= {half for old, new in renames for half in ((old, _GONE), (_GONE, new))}
     reported, spare = set[tuple[int, Paths]](), Counter[tuple[int, Paths]]()
-    for whole_mask, paths, _ in events:
-        mask = whole_mask | CLOSE_WRITE * bool(whole_mask & MODIFY and not paths)
+    for mask, paths, _ in events:
+        spare[MODIFY, (_GONE,)] += bool(mask & MODIFY and not paths)
         reported.update((bit, paths) for bit in bits_of(mask))
         spare.update((bit, paths or (_GONE,) * (1 + (bit == RENAME))) for bit in bits_of(mask))
-    seen, served = set(spare), set[tuple[int, Paths]]()
+    seen, served = set(+spare), set[tuple[int, Paths]]()
     for at, (fact, own) in enumerate(zip(facts, spellings, strict=True)):
         if not (lines := [line for line in _lines_with_no_path(fact.bit, own) if line in seen]):
             continue
@@ -112,9 +112,10 @@ def _without_paths(
 
 def _lines_with_no_path(bit: int, spellings: set[Paths]) -> list[tuple[int, Paths]]:
     partial = sorted(paths for paths in spellings if not all(paths))
-    # Where `rename` is lacking too, it is one of the halves that has none.
-    halves = [(CREATE if paths[0] else DELETE, (_GONE,)) for paths in partial if bit == RENAME]
-    return [*((bit, paths) for paths in partial), *halves]
+    # Where other words are lacking too, a line that stands in for it may have none.
+    stand_ins = [CREATE if paths[0] else DELETE for paths in partial if bit == RENAME]
+    stand_ins += [MODIFY for _ in partial if bit == CLOSE_WRITE]
+    return [*((bit, paths) for paths in partial), *((each, (_GONE,)) for each in stand_ins)]
 
 
 def _later_paths(start: str, later: Sequence[AnyEvent]) -> set[str]:
